@@ -1,0 +1,1 @@
+//! Angles between cones (eq. 7-8).

@@ -1,0 +1,1 @@
+//! Owners of fixed capacity.

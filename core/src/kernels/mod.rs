@@ -1,0 +1,15 @@
+//! The inner loops. Each is written once, in `tiles`, over lanes of any width.
+//!
+//! Call them through [`Real`](crate::Real), which takes the widest lanes that the processor has.
+
+pub mod portable;
+pub(crate) mod simd;
+mod tiles;
+
+/// Runs `work` compiled for the processor's widest vectors, so that plain loops in it use them.
+///
+/// This reaches only what is inlined into it: mark the closure and its callees `#[inline(always)]`.
+#[inline(always)]
+pub fn vectorize<R>(work: impl FnOnce() -> R) -> R {
+    pulp::Arch::new().dispatch(work)
+}

@@ -1,0 +1,92 @@
+//! The kernels on the widest vectors that the processor has, chosen at run time.
+
+use pulp::{Arch, Simd, WithSimd};
+
+use super::portable;
+use super::tiles::{self, Lanes};
+use crate::{Element, Real, Rows};
+
+/// A float type that processors have vectors of.
+pub(crate) trait Hardware: Real {
+    type Lanes<S: Simd>: Lanes<Self>;
+    fn lanes<S: Simd>(simd: S) -> Self::Lanes<S>;
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Wide<S>(S);
+
+macro_rules! wide_lanes {
+    ($float:ty, $vector:ident, $splat:ident, $mul_add:ident, $total:ident) => {
+        impl Hardware for $float {
+            type Lanes<S: Simd> = Wide<S>;
+            #[inline(always)]
+            fn lanes<S: Simd>(simd: S) -> Wide<S> {
+                Wide(simd)
+            }
+        }
+
+        impl<S: Simd> Lanes<$float> for Wide<S> {
+            type Vector = S::$vector;
+            const WIDTH: usize = size_of::<S::$vector>() / size_of::<$float>();
+            const REGISTERS: usize = S::REGISTER_COUNT;
+
+            #[inline(always)]
+            fn splat(self, value: $float) -> S::$vector {
+                self.0.$splat(value)
+            }
+            #[inline(always)]
+            fn numbers(vector: &mut S::$vector) -> &mut [$float] {
+                bytemuck::cast_slice_mut(core::slice::from_mut(vector))
+            }
+            #[inline(always)]
+            fn mul_add(self, a: S::$vector, b: S::$vector, sum: S::$vector) -> S::$vector {
+                self.0.$mul_add(a, b, sum)
+            }
+            #[inline(always)]
+            fn total(self, vector: S::$vector) -> $float {
+                self.0.$total(vector)
+            }
+        }
+    };
+}
+
+wide_lanes!(f32, f32s, splat_f32s, mul_add_e_f32s, reduce_sum_f32s);
+wide_lanes!(f64, f64s, splat_f64s, mul_add_e_f64s, reduce_sum_f64s);
+
+/// Defines a kernel that runs on vectors when its rows fill one, and portably otherwise.
+macro_rules! dispatched {
+    ($name:ident[$($element:ident)?]($($argument:ident: $type:ty),*) -> $output:ty, $length:expr) => {
+        pub(crate) fn $name<'a, T: Hardware $(, $element: Element<T>)?>($($argument: $type),*) -> $output {
+            struct Call<'a, T $(, $element)?> {
+                $($argument: $type),*
+            }
+
+            impl<T: Hardware $(, $element: Element<T>)?> WithSimd for Call<'_, T $(, $element)?> {
+                type Output = $output;
+
+                #[inline(always)]
+                fn with_simd<S: Simd>(self, simd: S) -> $output {
+                    let Self { $($argument),* } = self;
+                    let width = <T::Lanes<S>>::WIDTH;
+                    if width > 1 && $length >= width {
+                        tiles::$name(T::lanes(simd), $($argument),*)
+                    } else {
+                        portable::$name($($argument),*)
+                    }
+                }
+            }
+
+            Arch::new().dispatch(Call { $($argument),* })
+        }
+    };
+}
+
+dispatched!(dot[E](a: &'a [T], b: &'a [E]) -> T, a.len().min(b.len()));
+dispatched!(
+    products[E](a: Rows<'a, T>, b: Rows<'a, E>, out: &'a mut [T], stride: usize) -> (),
+    a.dimension().min(b.dimension())
+);
+dispatched!(
+    combine[](weights: Rows<'a, T>, b: Rows<'a, T>, out: &'a mut [T], stride: usize) -> (),
+    b.dimension()
+);

@@ -1,0 +1,1 @@
+//! Mel bands from sound.

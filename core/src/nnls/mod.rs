@@ -1,0 +1,1 @@
+//! Non-negative least squares (eq. 5-6).

@@ -1,0 +1,196 @@
+//! The float trait that every algorithm is generic over.
+
+use core::fmt::Debug;
+use core::ops::{AddAssign, Div, DivAssign, MulAssign, Neg, Sub, SubAssign};
+
+use num_traits::{Float, One, Zero};
+
+use crate::Rows;
+use crate::kernels::{portable, simd};
+
+/// A floating-point type. `f32` and `f64` implement it, and other crates may.
+///
+/// Tolerances derive from [`epsilon`](Self::epsilon). The kernels have portable defaults, which `f32`
+/// and `f64` replace with SIMD.
+pub trait Real:
+    Copy
+    + Debug
+    + PartialOrd
+    + Send
+    + Sync
+    + 'static
+    + Zero
+    + One
+    + Neg<Output = Self>
+    + Sub<Output = Self>
+    + Div<Output = Self>
+    + AddAssign
+    + SubAssign
+    + MulAssign
+    + DivAssign
+{
+    /// The gap between 1 and the next number.
+    fn epsilon() -> Self;
+
+    /// The nearest number to `value`.
+    fn from_f64(value: f64) -> Self;
+
+    /// The nearest `f64`.
+    fn to_f64(self) -> f64;
+
+    /// The square root.
+    fn sqrt(self) -> Self;
+
+    /// The angle of the point (`x`, `self`), in radians.
+    fn atan2(self, x: Self) -> Self;
+
+    /// The nearest number to `value`.
+    #[inline]
+    fn from_f32(value: f32) -> Self {
+        Self::from_f64(value.into())
+    }
+
+    /// The nearest `f32`.
+    #[inline]
+    fn to_f32(self) -> f32 {
+        self.to_f64() as f32
+    }
+
+    /// The nearest number to `count`.
+    #[inline]
+    fn from_usize(count: usize) -> Self {
+        Self::from_f64(count as f64)
+    }
+
+    /// Whether this is neither NaN nor infinite.
+    #[inline]
+    fn is_finite(self) -> bool {
+        self * Self::zero() == Self::zero()
+    }
+
+    /// The magnitude.
+    #[inline]
+    fn abs(self) -> Self {
+        self.max(-self)
+    }
+
+    /// The greater of the two, or `self` if they do not compare.
+    #[inline]
+    fn max(self, other: Self) -> Self {
+        if other > self { other } else { self }
+    }
+
+    /// The lesser of the two, or `self` if they do not compare.
+    #[inline]
+    fn min(self, other: Self) -> Self {
+        if other < self { other } else { self }
+    }
+
+    /// The inner product, over the shorter of the two lengths.
+    #[inline]
+    fn dot<E: Element<Self>>(a: &[Self], b: &[E]) -> Self {
+        portable::dot(a, b)
+    }
+
+    /// All inner products of rows, A Bᵀ: `out[i * stride + j] = a[i] · b[j]`.
+    ///
+    /// A short `out` is filled in part.
+    #[inline]
+    fn products<E: Element<Self>>(a: Rows<Self>, b: Rows<E>, out: &mut [Self], stride: usize) {
+        portable::products(a, b, out, stride);
+    }
+
+    /// Weighted sums of rows, W B: the row at `out[i * stride]` becomes Σⱼ `weights[i][j]` `b[j]`.
+    ///
+    /// A short `out` is filled in part.
+    #[inline]
+    fn combine(weights: Rows<Self>, b: Rows<Self>, out: &mut [Self], stride: usize) {
+        portable::combine(weights, b, out, stride);
+    }
+}
+
+/// A stored number that kernels read as a `T`: a `T` itself, or one of a model's weights.
+pub trait Element<T>: Copy {
+    /// The number.
+    fn value(self) -> T;
+}
+
+impl<T: Real> Element<T> for T {
+    #[inline(always)]
+    fn value(self) -> T {
+        self
+    }
+}
+
+impl<T: Real> Element<T> for i8 {
+    #[inline(always)]
+    fn value(self) -> T {
+        T::from_f32(self.into())
+    }
+}
+
+/// A little-endian `f32` at any alignment.
+impl<T: Real> Element<T> for [u8; 4] {
+    #[inline(always)]
+    fn value(self) -> T {
+        T::from_f32(f32::from_le_bytes(self))
+    }
+}
+
+macro_rules! hardware_float {
+    ($float:ty) => {
+        impl Real for $float {
+            #[inline(always)]
+            fn epsilon() -> Self {
+                Self::EPSILON
+            }
+            #[inline(always)]
+            fn from_f64(value: f64) -> Self {
+                value as Self
+            }
+            #[inline(always)]
+            fn to_f64(self) -> f64 {
+                self as f64
+            }
+            #[inline(always)]
+            fn from_f32(value: f32) -> Self {
+                value as Self
+            }
+            #[inline(always)]
+            fn to_f32(self) -> f32 {
+                self as f32
+            }
+            #[inline(always)]
+            fn from_usize(count: usize) -> Self {
+                count as Self
+            }
+            #[inline(always)]
+            fn sqrt(self) -> Self {
+                Float::sqrt(self)
+            }
+            #[inline]
+            fn atan2(self, x: Self) -> Self {
+                Float::atan2(self, x)
+            }
+            #[inline(always)]
+            fn abs(self) -> Self {
+                Float::abs(self)
+            }
+            #[inline]
+            fn dot<E: Element<Self>>(a: &[Self], b: &[E]) -> Self {
+                simd::dot(a, b)
+            }
+            #[inline]
+            fn products<E: Element<Self>>(a: Rows<Self>, b: Rows<E>, out: &mut [Self], stride: usize) {
+                simd::products(a, b, out, stride);
+            }
+            #[inline]
+            fn combine(weights: Rows<Self>, b: Rows<Self>, out: &mut [Self], stride: usize) {
+                simd::combine(weights, b, out, stride);
+            }
+        }
+    };
+}
+
+hardware_float!(f32);
+hardware_float!(f64);

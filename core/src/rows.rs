@@ -1,0 +1,153 @@
+//! A borrowed matrix whose rows are frames or generators.
+
+use core::ops::Range;
+
+use nalgebra::{Dim, IsContiguous, Matrix, RawStorage};
+
+use crate::{Error, Real, Result};
+
+/// A borrowed matrix whose rows are frames or generators.
+///
+/// The *columns* of a nalgebra matrix become the rows, since they are the same memory.
+///
+/// ```
+/// use conekit_core::Rows;
+///
+/// let from_slice = Rows::new(&[1.0, 0.0, 0.0, 1.0, 1.0, 0.0], 3)?;
+/// let from_arrays = Rows::from(&[[1.0, 0.0, 0.0], [1.0, 1.0, 0.0]]);
+/// let matrix = nalgebra::Matrix3x2::new(1.0, 1.0, 0.0, 1.0, 0.0, 0.0);
+/// assert!(from_slice.iter().eq(from_arrays.iter()));
+/// assert!(from_slice.iter().eq(Rows::from(&matrix).iter()));
+/// # Ok::<(), conekit_core::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Rows<'a, E> {
+    values: &'a [E],
+    count: usize,
+    dimension: usize,
+    stride: usize,
+}
+
+impl<E> Clone for Rows<'_, E> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<E> Copy for Rows<'_, E> {}
+
+impl<'a, E> Rows<'a, E> {
+    /// Reads `values` as rows of `dimension` numbers.
+    pub fn new(values: &'a [E], dimension: usize) -> Result<Self> {
+        if values.is_empty() || dimension == 0 {
+            return Err(Error::Empty);
+        }
+        if !values.len().is_multiple_of(dimension) {
+            return Err(Error::Ragged { values: values.len(), dimension });
+        }
+        Ok(Self::strided(values, values.len() / dimension, dimension, dimension))
+    }
+
+    /// Up to `count` rows that start `stride` values apart: as many as `values` holds.
+    #[inline]
+    pub fn strided(values: &'a [E], count: usize, dimension: usize, stride: usize) -> Self {
+        let fit = |count: usize| {
+            let last = count.saturating_sub(1).saturating_mul(stride);
+            last.saturating_add(dimension) <= values.len()
+        };
+        let count = match values.len().checked_sub(dimension) {
+            Some(_) if fit(count) => count,
+            Some(spare) => spare / stride.max(1) + 1,
+            None => 0,
+        };
+        Self { values, count, dimension, stride }
+    }
+
+    /// One row.
+    #[inline]
+    pub fn single(row: &'a [E]) -> Self {
+        Self { values: row, count: 1, dimension: row.len(), stride: row.len() }
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn count(self) -> usize {
+        self.count
+    }
+
+    /// The length of a row.
+    #[inline]
+    pub fn dimension(self) -> usize {
+        self.dimension
+    }
+
+    /// A row, or an empty slice past the last one.
+    #[inline]
+    pub fn row(self, index: usize) -> &'a [E] {
+        if index >= self.count {
+            return &[];
+        }
+        let start = index * self.stride;
+        self.values.get(start..start + self.dimension).unwrap_or_default()
+    }
+
+    /// The rows in order.
+    #[inline]
+    pub fn iter(self) -> impl ExactSizeIterator<Item = &'a [E]> + DoubleEndedIterator + Clone {
+        (0..self.count).map(move |index| self.row(index))
+    }
+
+    /// Those of the rows in `range` that exist.
+    #[inline]
+    pub fn slice(self, range: Range<usize>) -> Self {
+        let count = range.end.min(self.count).saturating_sub(range.start);
+        let values = self.values.get(range.start.saturating_mul(self.stride)..);
+        Self { values: values.unwrap_or_default(), count, ..self }
+    }
+
+    /// Those of the columns in `range` that exist.
+    #[inline]
+    pub fn columns(self, range: Range<usize>) -> Self {
+        let dimension = range.end.min(self.dimension).saturating_sub(range.start);
+        Self { values: self.values.get(range.start..).unwrap_or_default(), dimension, ..self }
+    }
+}
+
+impl<T: Real> Rows<'_, T> {
+    /// Refuses a matrix that is empty or holds NaN or infinity.
+    pub fn check(self) -> Result<Self> {
+        if self.count == 0 || self.dimension == 0 {
+            return Err(Error::Empty);
+        }
+        for (row, values) in self.iter().enumerate() {
+            // A finite sum of squares clears the whole row at the speed of the kernel.
+            if !T::dot(values, values).is_finite()
+                && let Some(column) = values.iter().position(|value| !value.is_finite())
+            {
+                return Err(Error::NotFinite { row, column });
+            }
+        }
+        Ok(self)
+    }
+}
+
+impl<'a, E, const D: usize> From<&'a [[E; D]]> for Rows<'a, E> {
+    fn from(rows: &'a [[E; D]]) -> Self {
+        Self::strided(rows.as_flattened(), rows.len(), D, D)
+    }
+}
+
+impl<'a, E, const D: usize, const N: usize> From<&'a [[E; D]; N]> for Rows<'a, E> {
+    fn from(rows: &'a [[E; D]; N]) -> Self {
+        rows.as_slice().into()
+    }
+}
+
+impl<'a, E, R: Dim, C: Dim, S> From<&'a Matrix<E, R, C, S>> for Rows<'a, E>
+where
+    S: RawStorage<E, R, C> + IsContiguous,
+{
+    fn from(matrix: &'a Matrix<E, R, C, S>) -> Self {
+        Self::strided(matrix.as_slice(), matrix.ncols(), matrix.nrows(), matrix.nrows())
+    }
+}

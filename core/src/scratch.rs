@@ -1,0 +1,115 @@
+//! Working memory that the caller lends to an algorithm.
+
+use core::mem;
+
+use bytemuck::Pod;
+
+use crate::{Error, Result};
+
+/// Vector loads are fastest from the start of a cache line.
+const CACHE_LINE: usize = 64;
+
+/// How much working memory an algorithm needs. Each has a `const fn` that returns one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Need {
+    /// The number of floats.
+    pub reals: usize,
+    /// The number of `u32`s, for indices and flags.
+    pub indices: usize,
+}
+
+impl Need {
+    /// This many floats and `u32`s.
+    pub const fn new(reals: usize, indices: usize) -> Self {
+        Self { reals, indices }
+    }
+
+    /// Room for both at once.
+    pub const fn and(self, other: Self) -> Self {
+        Self::new(self.reals.saturating_add(other.reals), self.indices.saturating_add(other.indices))
+    }
+
+    /// Room for one or the other.
+    pub const fn or(self, other: Self) -> Self {
+        Self::new(larger(self.reals, other.reals), larger(self.indices, other.indices))
+    }
+
+    /// The length of a byte buffer, at any alignment, that [`Scratch::from_bytes`] accepts.
+    pub const fn bytes<T>(self) -> usize {
+        let reals = self.reals.saturating_mul(size_of::<T>());
+        let indices = self.indices.saturating_mul(size_of::<u32>());
+        reals.saturating_add(indices).saturating_add(CACHE_LINE)
+    }
+}
+
+/// `usize::max` for constant expressions.
+pub(crate) const fn larger(a: usize, b: usize) -> usize {
+    if a > b { a } else { b }
+}
+
+/// Working memory. Its contents mean nothing before a call or after it.
+#[derive(Debug)]
+pub struct Scratch<'a, T> {
+    reals: &'a mut [T],
+    indices: &'a mut [u32],
+}
+
+impl<'a, T> Scratch<'a, T> {
+    /// Lends two slices, of at least the lengths in a [`Need`].
+    pub fn new(reals: &'a mut [T], indices: &'a mut [u32]) -> Self {
+        Self { reals, indices }
+    }
+
+    /// Lends a byte buffer of at least [`Need::bytes`].
+    pub fn from_bytes(bytes: &'a mut [u8], need: Need) -> Result<Self>
+    where
+        T: Pod,
+    {
+        let short = Error::Scratch { needed: need.bytes::<T>(), given: bytes.len() };
+        let padding = bytes.as_ptr().addr().wrapping_neg() % CACHE_LINE;
+        let bytes = bytes.get_mut(padding..need.bytes::<T>()).ok_or(short)?;
+        let (reals, rest) = bytes.split_at_mut_checked(need.reals * size_of::<T>()).ok_or(short)?;
+        let (indices, _) = rest.split_at_mut_checked(need.indices * size_of::<u32>()).ok_or(short)?;
+        Ok(Self {
+            reals: bytemuck::try_cast_slice_mut(reals).map_err(|_| short)?,
+            indices: bytemuck::try_cast_slice_mut(indices).map_err(|_| short)?,
+        })
+    }
+
+    /// Lends what is left for one call, and gets it back afterwards.
+    #[inline]
+    pub fn reborrow(&mut self) -> Scratch<'_, T> {
+        Scratch { reals: self.reals, indices: self.indices }
+    }
+
+    /// Refuses unless what is left covers `need`.
+    #[inline]
+    pub fn require(&self, need: Need) -> Result<()> {
+        let left = Need::new(self.reals.len(), self.indices.len());
+        if left.or(need) == left {
+            return Ok(());
+        }
+        Err(Error::Scratch { needed: left.or(need).bytes::<T>(), given: left.bytes::<T>() })
+    }
+
+    /// Takes `count` floats off the front.
+    #[inline]
+    pub fn reals(&mut self, count: usize) -> Result<&'a mut [T]> {
+        self.require(Need::new(count, 0))?;
+        Ok(take(&mut self.reals, count))
+    }
+
+    /// Takes `count` integers off the front.
+    #[inline]
+    pub fn indices(&mut self, count: usize) -> Result<&'a mut [u32]> {
+        self.require(Need::new(0, count))?;
+        Ok(take(&mut self.indices, count))
+    }
+}
+
+#[inline]
+fn take<'a, E>(slice: &mut &'a mut [E], count: usize) -> &'a mut [E] {
+    let (front, rest) = mem::take(slice).split_at_mut_checked(count).unwrap_or_default();
+    *slice = rest;
+    front
+}

@@ -1,0 +1,1 @@
+//! Canonical angles (eq. 1-2).

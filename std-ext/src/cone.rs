@@ -1,0 +1,1 @@
+//! Projection and cone angles on the heap.

@@ -1,0 +1,1 @@
+//! Canonical angles on the heap.

@@ -1,0 +1,8 @@
+//! Tests across the crates and of the binary. Those that need the shared data are `#[ignore]`d.
+
+mod cones;
+mod input;
+mod nmf;
+mod subspaces;
+mod support;
+mod validation;
