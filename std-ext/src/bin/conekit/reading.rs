@@ -1,0 +1,79 @@
+//! The options that say how to read files, which every command shares.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use conekit::ImageFeatures;
+use conekit::input::{Decimal, Orientation, ReadOptions};
+
+/// How to read files.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Reading files", about = None, long_about = None)]
+pub struct Reading {
+    /// The size that images are scaled to [default: 32x32, or the model's]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<(u16, u16)>,
+    /// What is measured on each image [default: pixels, or the model's]
+    #[arg(long, value_parser = one_of([
+        ("pixels", ImageFeatures::Pixels),
+        ("hog", ImageFeatures::Hog),
+        ("lbp", ImageFeatures::Lbp),
+    ]))]
+    features: Option<ImageFeatures>,
+    /// The array to take from a .npz or .mat file that holds several
+    #[arg(long, value_name = "NAME")]
+    array: Option<String>,
+    /// Whether frames are the rows (first axis) or the columns (last axis) of a file [default: rows]
+    #[arg(long, value_parser = one_of([("rows", Orientation::Rows), ("columns", Orientation::Columns)]))]
+    frames: Option<Orientation>,
+    /// Whether a table's first row names its columns [default: recognised]
+    #[arg(long, value_parser = one_of([("yes", true), ("no", false)]))]
+    header: Option<bool>,
+    /// A table's decimal mark [default: recognised]
+    #[arg(long, value_parser = one_of([("point", Decimal::Point), ("comma", Decimal::Comma)]))]
+    decimal: Option<Decimal>,
+    /// The column of a long table that names the set [default: set]
+    #[arg(long, value_name = "COLUMN")]
+    set_column: Option<String>,
+    /// The column of a long table that names the class [default: label]
+    #[arg(long, value_name = "COLUMN")]
+    label_column: Option<String>,
+    /// A column that is not a feature, by name or by number from 1; may be repeated
+    #[arg(long, value_name = "COLUMN")]
+    ignore_column: Vec<String>,
+    /// A column that is a feature, though it looks like a time or a counter; may be repeated
+    #[arg(long, value_name = "COLUMN")]
+    keep_column: Vec<String>,
+}
+
+impl Reading {
+    /// The library's form of these options.
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions {
+            size: self.size,
+            features: self.features.unwrap_or_default(),
+            array: self.array.clone(),
+            orientation: self.frames,
+            header: self.header,
+            decimal: self.decimal,
+            set_column: self.set_column.clone(),
+            label_column: self.label_column.clone(),
+            ignored_columns: self.ignore_column.clone(),
+            kept_columns: self.keep_column.clone(),
+            ..ReadOptions::default()
+        }
+    }
+}
+
+fn size(text: &str) -> Result<(u16, u16), &'static str> {
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    side(width).zip(side(height)).ok_or("give a width and a height in pixels, such as 32x32")
+}
+
+/// Parses one of a few words into the value that it stands for.
+fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(&'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.map(|(word, _)| word)).try_map(move |given| {
+        choices.iter().find(|(word, _)| *word == given).map(|&(_, value)| value).ok_or("unknown value")
+    })
+}

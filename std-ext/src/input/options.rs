@@ -1,0 +1,64 @@
+//! The choices that files cannot settle for themselves.
+
+use crate::{ImageFeatures, Preprocessing};
+
+/// How to read files. The default suits most; a file that needs an option says so in its error.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ReadOptions {
+    /// The width and height that images are scaled to; 32 × 32 if `None` (`--size`).
+    pub size: Option<(u16, u16)>,
+    /// What is measured on each image (`--features`).
+    pub features: ImageFeatures,
+    /// The array to take from a `.npz` or `.mat` file that holds several (`--array`).
+    pub array: Option<String>,
+    /// Where the frames lie in an array or a table; in rows if `None`, unless in doubt (`--frames`).
+    pub orientation: Option<Orientation>,
+    /// Whether a table has a header; recognised if `None` (`--header`).
+    pub header: Option<bool>,
+    /// The decimal mark of a table; recognised if `None` (`--decimal`).
+    pub decimal: Option<Decimal>,
+    /// The column of a long table that names the set; `set` if `None` (`--set-column`).
+    pub set_column: Option<String>,
+    /// The column of a long table that names the class; `label` if `None` (`--label-column`).
+    pub label_column: Option<String>,
+    /// Columns that are not features, by name or by number from 1 (`--ignore-column`).
+    pub ignored_columns: Vec<String>,
+    /// Columns that are features, though they look like a time or a counter (`--keep-column`).
+    pub kept_columns: Vec<String>,
+    /// The sample rate that recordings must have, if any.
+    pub sample_rate: Option<u32>,
+    /// The length that frames must have, if any.
+    pub dimension: Option<usize>,
+}
+
+/// Where the frames lie in an array or a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Orientation {
+    /// Along the first axis.
+    Rows,
+    /// Along the last axis.
+    Columns,
+}
+
+/// The mark between the whole part of a number and its fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decimal {
+    /// As in 1.5, or 1,234.5.
+    Point,
+    /// As in 1,5, or 1.234,5.
+    Comma,
+}
+
+impl ReadOptions {
+    /// Reads files as those behind a model or a data set were read, and refuses another sample rate.
+    #[must_use]
+    pub fn like(self, preprocessing: Preprocessing) -> Self {
+        match preprocessing {
+            Preprocessing::None => self,
+            Preprocessing::Image { width, height, features } => {
+                Self { size: Some((width, height)), features, ..self }
+            }
+            Preprocessing::Audio { sample_rate } => Self { sample_rate: Some(sample_rate), ..self },
+        }
+    }
+}
