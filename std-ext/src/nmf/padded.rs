@@ -1,0 +1,67 @@
+//! A matrix laid out for the kernels.
+
+use conekit_core::kernels::vectorize;
+
+use crate::{Real, Rows};
+
+const CACHE_LINE: usize = 64;
+
+/// A matrix whose long rows start an odd number of cache lines apart, so that no load straddles two lines
+/// and rows do not evict one another.
+pub(super) struct Padded<T> {
+    values: Vec<T>,
+    start: usize,
+    count: usize,
+    dimension: usize,
+    stride: usize,
+}
+
+impl<T: Real> Padded<T> {
+    pub fn zeros(count: usize, dimension: usize) -> Self {
+        let line = (CACHE_LINE / size_of::<T>()).max(1);
+        let stride = if dimension < line { dimension.max(1) } else { (dimension.div_ceil(line) | 1) * line };
+        let mut values = vec![T::zero(); count * stride + line];
+        let start = values.as_ptr().align_offset(CACHE_LINE).min(line);
+        values.truncate(start + count * stride);
+        Self { values, start, count, dimension, stride }
+    }
+
+    pub fn rows(&self) -> Rows<'_, T> {
+        Rows::strided(&self.values[self.start..], self.count, self.dimension, self.stride)
+    }
+
+    pub fn rows_mut(&mut self) -> impl Iterator<Item = &mut [T]> {
+        self.values[self.start..].chunks_exact_mut(self.stride).map(|row| &mut row[..self.dimension])
+    }
+
+    /// The values from `column` of the first row on, and the distance between rows.
+    pub fn strided_mut(&mut self, column: usize) -> (&mut [T], usize) {
+        (self.values.get_mut(self.start + column..).unwrap_or_default(), self.stride)
+    }
+
+    pub fn set_row(&mut self, index: usize, row: &[T]) {
+        self.values[self.start + index * self.stride..][..row.len()].copy_from_slice(row);
+    }
+
+    /// Takes the values of a matrix of the same shape.
+    pub fn copy_from(&mut self, other: &Self) {
+        self.values[self.start..].copy_from_slice(&other.values[other.start..]);
+    }
+
+    /// Calls `change` on each value and its counterpart in a matrix of the same shape.
+    pub fn zip_with(&mut self, other: &mut Self, change: impl Fn(&mut T, &mut T)) {
+        let pairs = self.values[self.start..].iter_mut().zip(&mut other.values[other.start..]);
+        vectorize(
+            #[inline(always)]
+            move || pairs.for_each(|(value, other)| change(value, other)),
+        );
+    }
+}
+
+impl<T: Real> Clone for Padded<T> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::zeros(self.count, self.dimension);
+        copy.copy_from(self);
+        copy
+    }
+}
