@@ -1,0 +1,17 @@
+//! NMF factors are non-negative, and their error never rises.
+
+use crate::validate::strategies::cones;
+use crate::validate::{Outcome, Suite, check};
+use crate::{Real, nmf};
+
+pub(super) fn run<T: Real>(suite: Suite) -> Vec<Outcome> {
+    vec![suite.property(
+        "NMF: non-negative, error falls",
+        (cones::<T>(1..=16, 1..=20), 1..=6usize),
+        |(frames, rank)| {
+            let mut frames = frames.clone();
+            frames.values_mut().iter_mut().for_each(|value| *value = value.abs());
+            check::nmf(frames.rows(), &nmf::factorize(&frames, *rank)?)
+        },
+    )]
+}
