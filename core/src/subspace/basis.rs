@@ -13,10 +13,7 @@ pub fn normalize<T: Real>(vector: &mut [T]) -> bool {
         }
         square = T::dot(vector, vector);
     }
-    vectorize(
-        #[inline(always)]
-        || scale(vector, T::one() / square.sqrt()),
-    );
+    shrink(vector, square);
     true
 }
 
@@ -24,26 +21,43 @@ pub fn normalize<T: Real>(vector: &mut [T]) -> bool {
 ///
 /// No row may be longer than 1. What is left of a row counts as nothing below a length of `tolerance`.
 pub(super) fn orthonormalize<T: Real>(rows: &mut [T], dimension: usize, tolerance: T) -> usize {
-    let most = dimension.min(rows.len() / dimension);
+    let (most, floor) = (dimension.min(rows.len() / dimension), tolerance * tolerance);
+    let mut longest = pivot(rows.chunks_exact(dimension).map(|row| T::dot(row, row)), floor);
     for rank in 0..most {
+        let Some((place, mut square)) = longest else { return rank };
         let (basis, rest) = rows.split_at_mut(rank * dimension);
-        let squares = rest.chunks_exact(dimension).map(|row| T::dot(row, row));
-        let Some((longest, square)) = pivot(squares, tolerance * tolerance) else { return rank };
         let (next, rest) = rest.split_at_mut(dimension);
-        if longest > 0 {
-            next.swap_with_slice(&mut rest[(longest - 1) * dimension..][..dimension]);
+        if place > 0 {
+            let chosen = &mut rest[(place - 1) * dimension..];
+            vectorize(
+                #[inline(always)]
+                || next.iter_mut().zip(chosen).for_each(|(a, b)| (*a, *b) = (*b, *a)),
+            );
         }
         // Cancellation magnifies what rounding left along the basis. A second pass is always enough.
         if square < T::from_f32(0.5) {
             basis.chunks_exact(dimension).for_each(|unit| reject(next, unit));
-            if T::dot(next, next) <= tolerance * tolerance {
+            square = T::dot(next, next);
+            if square <= floor {
                 return rank;
             }
         }
-        normalize(next);
-        rest.chunks_exact_mut(dimension).for_each(|row| reject(row, next));
+        shrink(next, square);
+        let squares = rest.chunks_exact_mut(dimension).map(|row| {
+            reject(row, next);
+            T::dot(row, row)
+        });
+        longest = pivot(squares, floor);
     }
     most
+}
+
+/// Divides a vector by its length, given the `square` of that.
+fn shrink<T: Real>(vector: &mut [T], square: T) {
+    vectorize(
+        #[inline(always)]
+        move || scale(vector, T::one() / square.sqrt()),
+    );
 }
 
 /// Takes from `row` its part along `unit`.
@@ -51,6 +65,6 @@ fn reject<T: Real>(row: &mut [T], unit: &[T]) {
     let along = T::dot(row, unit);
     vectorize(
         #[inline(always)]
-        || subtract(row, along, unit),
+        move || subtract(row, along, unit),
     );
 }

@@ -8,6 +8,9 @@ use super::basis::{normalize, orthonormalize};
 use super::{eigenvalues, subtract};
 use crate::{Error, Need, Real, Result, Rows, Scratch};
 
+/// A cosine below this gives its sine to within four times its own error.
+const TELLING_COSINE: f32 = 0.97;
+
 /// The canonical angles between two spans: one for each dimension of the smaller.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CanonicalAngles<'a, T> {
@@ -72,26 +75,32 @@ pub fn canonical_angles<'s, T: Real>(
     let (count, large) = (small.len() / dimension, Rows::new(large, dimension)?);
     let spare = scratch.reals(small.len())?;
     let size = count + large.count();
-    let (cosines, angles) = (scratch.reals(size)?, scratch.reals(size)?);
+    let (cosines, sines) = (scratch.reals(size)?, scratch.reals(size)?);
     let joint = scratch.reals(size * size)?;
 
     let cross = joint_products(Rows::new(small, dimension)?, large, joint);
     T::combine(cross, large, spare, dimension);
     eigenvalues(joint, cosines)?;
+    let cosines = &mut cosines[..count];
+    cosines.iter_mut().for_each(|cosine| *cosine = T::zero().max(*cosine).min(T::one()));
 
-    // What lies outside the larger span keeps its singular values in a basis of its own.
-    subtract(small, T::one(), spare);
-    spare.copy_from_slice(small);
-    let rank = orthonormalize(spare, dimension, T::epsilon());
-    joint_products(Rows::new(small, dimension)?, Rows::strided(spare, rank, dimension, dimension), joint);
-    eigenvalues(joint, &mut angles[..count + rank])?;
-    angles[rank..].fill(T::zero());
-
-    let (cosines, angles) = (&mut cosines[..count], &mut angles[..count]);
-    angles.reverse();
-    for (cosine, angle) in cosines.iter_mut().zip(angles.iter_mut()) {
-        *cosine = T::zero().max(*cosine).min(T::one());
-        *angle = T::zero().max(*angle).atan2(*cosine);
+    if cosines[0] < T::from_f32(TELLING_COSINE) {
+        for (sine, &cosine) in sines.iter_mut().zip(&*cosines) {
+            *sine = ((T::one() - cosine) * (T::one() + cosine)).sqrt();
+        }
+    } else {
+        // What lies outside the larger span keeps its singular values in a basis of its own.
+        subtract(small, T::one(), spare);
+        spare.copy_from_slice(small);
+        let rank = orthonormalize(spare, dimension, T::epsilon());
+        joint_products(Rows::new(small, dimension)?, Rows::strided(spare, rank, dimension, dimension), joint);
+        eigenvalues(joint, &mut sines[..count + rank])?;
+        sines[rank..].fill(T::zero());
+        sines[..count].reverse();
+    }
+    let angles = &mut sines[..count];
+    for (angle, &cosine) in angles.iter_mut().zip(&*cosines) {
+        *angle = T::zero().max(*angle).atan2(cosine);
     }
     Ok(CanonicalAngles { cosines, angles })
 }
