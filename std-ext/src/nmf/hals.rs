@@ -1,12 +1,9 @@
-//! The two halves of a round: non-negative least squares for H and for W, one row at a time.
-
-use conekit_core::kernels::vectorize;
+//! The two halves of a round: non-negative least squares for H and for W, a block of columns at a time.
 
 use super::padded::Padded;
+use super::sweep::{BLOCK, Sweeper, alive};
 use crate::{Matrix, Real, Rows};
 
-/// Columns of a factor are independent problems. This many are solved side by side, in registers.
-const BLOCK: usize = 64;
 /// Sweeps cost far less than the products that set them up, so each half of a round makes several.
 const WEIGHT_SWEEPS: usize = 8;
 const GENERATOR_SWEEPS: usize = 4;
@@ -48,7 +45,7 @@ impl<T: Real> Fit<T> {
 
     /// Whether any frame gives weight to a generator.
     pub fn uses(&self, index: usize) -> bool {
-        self.usage.rows().row(index)[index] > negligible()
+        alive(self.usage.rows().row(index)[index])
     }
 
     /// Fits H to the generators, starting from that of `earlier`.
@@ -58,10 +55,9 @@ impl<T: Real> Fit<T> {
         let generators = self.generators.rows().columns(0..frames.dimension());
         let rank = generators.count();
         let gram = Matrix::products(generators, generators);
-        let equations = Equations::new(gram.rows());
+        let mut sweeper = Sweeper::new(gram.rows());
         let (mut targets, mut fitted) = (Padded::zeros(rank, BLOCK), Padded::zeros(rank, BLOCK));
         let mut block_usage = Padded::zeros(rank, rank);
-        self.weights.copy_from(&earlier.weights);
         (self.error, self.worst) = (0.0, (0, 0.0));
 
         for first in (0..frames.count()).step_by(BLOCK) {
@@ -70,11 +66,10 @@ impl<T: Real> Fit<T> {
                 targets.rows_mut().for_each(|row| row[block.count()..].fill(T::zero()));
             }
             fill(&mut targets, |out, stride| T::products(generators, block, out, stride));
-            if earlier.error.is_infinite() {
-                equations.seed(targets.rows(), self.weights.strided_mut(first));
-            }
-            equations.solve(targets.rows(), self.weights.strided_mut(first), WEIGHT_SWEEPS);
-            let weights = self.weights.rows().columns(first..first + BLOCK);
+            let start =
+                earlier.error.is_finite().then(|| earlier.weights.rows().columns(first..first + BLOCK));
+            let weights = sweeper.solve(targets.rows(), start, WEIGHT_SWEEPS);
+            self.weights.set_block(first, weights);
 
             // |x − Wᵀh|² = |x|² + h · (W Wᵀ h − 2 W x)
             fill(&mut fitted, |out, stride| T::combine(gram.rows(), weights, out, stride));
@@ -108,16 +103,17 @@ impl<T: Real> Fit<T> {
 
     /// Writes generators that fit these weights better.
     pub fn improve_generators(&self, better: &mut Padded<T>) {
-        better.copy_from(&self.generators);
-        let (equations, sums) = (Equations::new(self.usage.rows()), self.sums.rows());
-        for first in (0..sums.dimension()).step_by(BLOCK) {
-            equations.solve(sums.columns(first..first + BLOCK), better.strided_mut(first), GENERATOR_SWEEPS);
+        let mut sweeper = Sweeper::new(self.usage.rows());
+        for first in (0..self.sums.rows().dimension()).step_by(BLOCK) {
+            let [sums, start] =
+                [&self.sums, &self.generators].map(|all| all.rows().columns(first..first + BLOCK));
+            better.set_block(first, sweeper.solve(sums, Some(start), GENERATOR_SWEEPS));
         }
     }
 }
 
 fn fill<T: Real>(matrix: &mut Padded<T>, kernel: impl FnOnce(&mut [T], usize)) {
-    let (out, stride) = matrix.strided_mut(0);
+    let (out, stride) = matrix.strided_mut();
     kernel(out, stride);
 }
 
@@ -133,69 +129,4 @@ fn accumulate<T: Real>(
     }
     fill(share, kernel);
     total.zip_with(share, |total, share| *total += *share);
-}
-
-/// The squared length of a row of a factor that has died out.
-fn negligible<T: Real>() -> T {
-    T::epsilon() * T::epsilon()
-}
-
-/// The equations G F = P, each rearranged to give its row of F: Fₖ = (Pₖ − Σ Gₖⱼ Fⱼ) / Gₖₖ over j ≠ k.
-struct Equations<T> {
-    /// 1 / Gₖₖ, or 0 to clear a row that has no effect.
-    scales: Vec<T>,
-    /// Gₖⱼ / Gₖₖ, with a zero diagonal.
-    couplings: Matrix<T>,
-}
-
-impl<T: Real> Equations<T> {
-    fn new(gram: Rows<T>) -> Self {
-        let inverse = |square: T| if square > negligible() { T::one() / square } else { T::zero() };
-        let scales = Vec::from_iter(gram.iter().enumerate().map(|(index, row)| inverse(row[index])));
-        let mut couplings = Matrix::from(gram);
-        for (index, (row, &scale)) in couplings.rows_mut().zip(&scales).enumerate() {
-            row.iter_mut().for_each(|coupling| *coupling *= scale);
-            row[index] = T::zero();
-        }
-        Self { scales, couplings }
-    }
-
-    /// Gives each column of a block of zeros the one entry that does most by itself.
-    fn seed(&self, targets: Rows<T>, (factor, stride): (&mut [T], usize)) {
-        for column in 0..BLOCK.min(factor.len()) {
-            let (mut place, mut value, mut gain) = (column, T::zero(), T::zero());
-            for (index, (targets, &scale)) in targets.iter().zip(&self.scales).enumerate() {
-                let alone = scale * targets[column];
-                if alone * targets[column] > gain {
-                    (place, value, gain) = (index * stride + column, alone, alone * targets[column]);
-                }
-            }
-            factor[place] = value;
-        }
-    }
-
-    /// Sweeps over the rows of one block of F, and keeps them non-negative.
-    fn solve(&self, targets: Rows<T>, (factor, stride): (&mut [T], usize), sweeps: usize) {
-        vectorize(
-            #[inline(always)]
-            || {
-                for _ in 0..sweeps {
-                    for (index, &scale) in self.scales.iter().enumerate() {
-                        let mut row = [T::zero(); BLOCK];
-                        for (value, &target) in row.iter_mut().zip(&targets.row(index)[..BLOCK]) {
-                            *value = scale * target;
-                        }
-                        for (other, &coupling) in self.couplings.row(index).iter().enumerate() {
-                            for (value, &other) in row.iter_mut().zip(&factor[other * stride..][..BLOCK]) {
-                                *value -= coupling * other;
-                            }
-                        }
-                        for (out, &value) in factor[index * stride..][..BLOCK].iter_mut().zip(&row) {
-                            *out = T::zero().max(value);
-                        }
-                    }
-                }
-            },
-        );
-    }
 }

@@ -7,6 +7,7 @@
 mod hals;
 mod padded;
 mod start;
+mod sweep;
 
 use conekit_core::subspace::normalize;
 
@@ -17,7 +18,7 @@ use crate::{Error, Matrix, Real, Result, Rows};
 const MOST_ROUNDS: usize = 60;
 /// The search ends when `PATIENCE` rounds take less than `LEAST_GAIN` of the error away.
 const PATIENCE: usize = 5;
-const LEAST_GAIN: f64 = 5e-4;
+const LEAST_GAIN: f64 = 1e-4;
 
 /// A factorisation: each frame, at unit length, is close to its `weights` times the `generators`.
 #[derive(Clone, Debug, PartialEq)]
@@ -117,11 +118,12 @@ fn unit_factors<T: Real>(fit: &Fit<T>, frames: Rows<T>, errors: Vec<f64>) -> Fac
     let (generators, weights) = (fit.generators.rows(), fit.weights.rows());
     let used = generators.iter().zip(weights.iter()).enumerate().filter(|&(index, _)| fit.uses(index));
     let used = Vec::from_iter(used.map(|(_, (row, weights))| (row, T::dot(row, row).sqrt(), weights)));
-    Factors {
-        generators: Matrix::from_fn(used.len(), frames.dimension(), |i, j| used[i].0[j] / used[i].1),
-        weights: Matrix::from_fn(frames.count(), used.len(), |i, j| used[j].2[i] * used[j].1),
-        errors,
+    let mut generators = Matrix::zeros(used.len(), frames.dimension());
+    for (unit, &(row, length, _)) in generators.rows_mut().zip(&used) {
+        unit.iter_mut().zip(row).for_each(|(unit, &value)| *unit = value / length);
     }
+    let weights = Matrix::from_fn(frames.count(), used.len(), |i, j| used[j].2[i] * used[j].1);
+    Factors { generators, weights, errors }
 }
 
 /// The share of its last move that W repeats. It grows while rounds succeed, as in Ang and Gillis's scheme.

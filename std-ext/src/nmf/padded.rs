@@ -34,9 +34,16 @@ impl<T: Real> Padded<T> {
         self.values[self.start..].chunks_exact_mut(self.stride).map(|row| &mut row[..self.dimension])
     }
 
-    /// The values from `column` of the first row on, and the distance between rows.
-    pub fn strided_mut(&mut self, column: usize) -> (&mut [T], usize) {
-        (self.values.get_mut(self.start + column..).unwrap_or_default(), self.stride)
+    /// All values, and the distance between rows.
+    pub fn strided_mut(&mut self) -> (&mut [T], usize) {
+        (&mut self.values[self.start..], self.stride)
+    }
+
+    /// Overwrites the columns from `first` on.
+    pub fn set_block(&mut self, first: usize, block: Rows<T>) {
+        for (row, values) in self.rows_mut().zip(block.iter()) {
+            row[first..][..values.len()].copy_from_slice(values);
+        }
     }
 
     pub fn set_row(&mut self, index: usize, row: &[T]) {
