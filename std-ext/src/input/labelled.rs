@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::ReadOptions;
 use super::folder::entries;
-use super::source::{self, Contents, check_dimension};
+use super::source::{self, Contents, Format, check_dimension};
 use crate::{Dataset, Preprocessing, Result, Set};
 
 impl Dataset {
@@ -29,6 +29,9 @@ impl Dataset {
         let paths: Vec<&Path> = sources.iter().map(|(_, path)| path.as_path()).collect();
         let preprocessing = shared_preprocessing(&paths, &contents)?;
         check_dimensions(&paths, &contents)?;
+        if options.orientation.is_none() {
+            check_matlab_orientation(&paths, &contents).map_err(|cause| cause.in_file(path))?;
+        }
 
         let mut sets = Vec::new();
         for ((folder, path), contents) in sources.iter().zip(contents) {
@@ -64,6 +67,10 @@ fn sources(data: &Path) -> Result<Vec<(Option<String>, PathBuf)>> {
         let sets = entries(&class)?;
         if sets.is_empty() {
             return refusal("this class is empty; add sets to it, or remove the folder");
+        }
+        if let Some(image) = sets.iter().find(|set| Format::of(set) == Some(Format::Image) && set.is_file()) {
+            let cause = invalid!("this image is in no set; a set of images is a folder, <label>/<set>/*.png");
+            return Err(cause.in_file(image));
         }
         sources.extend(sets.into_iter().map(|set| (Some(label.to_owned()), set)));
     }
@@ -121,6 +128,25 @@ fn check_dimensions(paths: &[&Path], contents: &[Contents<f32>]) -> Result<()> {
     sets.iter().try_for_each(|(path, frames)| {
         check_dimension(frames, usual.dimension(), &example).map_err(|cause| cause.in_file(path))
     })
+}
+
+/// Asks about MATLAB files that all look like a long feature vector in each column, as is the custom there.
+fn check_matlab_orientation(paths: &[&Path], contents: &[Contents<f32>]) -> Result<()> {
+    /// The pixels of a very small image.
+    const LONG: usize = 100;
+    let mut shapes =
+        contents.iter().flat_map(|file| &file.parts).map(|it| (it.frames.count(), it.frames.dimension()));
+    if let Some((rows, columns)) = shapes.next()
+        && rows >= LONG.max(columns + 1)
+        && paths.iter().all(|path| Format::of(path) == Some(Format::Mat))
+        && shapes.all(|shape| shape == (rows, columns))
+    {
+        refuse!(
+            "every matrix is {rows} × {columns}, which could be {rows} frames or {columns}; \
+             give --frames rows or --frames columns"
+        );
+    }
+    Ok(())
 }
 
 /// The first of the items whose key is the commonest.

@@ -25,19 +25,32 @@ macro_rules! refuse {
     ($($message:tt)*) => { return Err(invalid!($($message)*)) };
 }
 
+mod archive;
 mod array;
 mod folder;
+#[cfg(feature = "images")]
+mod images;
 mod labelled;
 pub mod limits;
+mod mat;
 mod npy;
+mod npz;
 mod options;
 mod source;
+mod table;
+mod wav;
 
 use std::path::Path;
 
+#[cfg(feature = "images")]
+pub use images::parse_image;
+pub use mat::parse_mat;
 pub use npy::{parse_npy, write_npy};
+pub use npz::parse_npz;
 pub use options::{Decimal, Orientation, ReadOptions};
 pub use source::Part;
+pub use table::parse_table;
+pub use wav::parse_wav;
 
 use crate::{Matrix, Real, Result};
 

@@ -1,9 +1,11 @@
 //! From a path to the sets that it holds, by the reader for its format.
 
-use std::fs;
+use std::fs::{self, File, Metadata};
+use std::io::{Read, Take};
 use std::path::Path;
 
-use super::{ReadOptions, limits, parse_npy};
+use super::npy::read_header;
+use super::{ReadOptions, limits, parse_mat, parse_npy, parse_npz, parse_wav, table};
 use crate::{Matrix, Preprocessing, Real, Result};
 
 /// One set of a file.
@@ -27,6 +29,11 @@ pub(super) struct Contents<T> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Format {
     Npy,
+    Npz,
+    Mat,
+    Table,
+    Wav,
+    Image,
 }
 
 impl Format {
@@ -34,6 +41,11 @@ impl Format {
     pub fn of(path: &Path) -> Option<Self> {
         Some(match path.extension()?.to_ascii_lowercase().to_str()? {
             "npy" => Self::Npy,
+            "npz" => Self::Npz,
+            "mat" => Self::Mat,
+            "csv" | "tsv" | "txt" => Self::Table,
+            "wav" => Self::Wav,
+            "png" | "jpg" | "jpeg" | "pgm" | "ppm" | "pnm" | "bmp" => Self::Image,
             _ => return None,
         })
     }
@@ -54,23 +66,57 @@ pub(super) fn read<T: Real>(path: &Path, options: &ReadOptions) -> Result<Conten
 }
 
 fn parse<T: Real>(path: &Path, options: &ReadOptions) -> Result<Contents<T>> {
-    let (frames, preprocessing) = match Format::of(path) {
-        Some(Format::Npy) => (parse_npy(&read_bytes(path)?, options)?, Preprocessing::None),
-        None => refuse!("this kind of file is not read; use .npy"),
+    let metadata = fs::metadata(path)?;
+    let Some(format) = (if metadata.is_dir() { Some(Format::Image) } else { Format::of(path) }) else {
+        refuse!(
+            "this kind of file is not read; a set is a .npy, .npz, .mat, .csv, .tsv, .txt or .wav file, or a \
+             folder of images, so convert it or move it out of the data"
+        );
+    };
+    let bytes = || read_all(path, &metadata);
+    let (frames, preprocessing) = match format {
+        Format::Npy => {
+            // Where reading would take long, the header has its say first.
+            if metadata.len() > 1 << 20 {
+                let (array, header) = read_header(&mut open(path, &metadata)?, options)?;
+                array.check(metadata.len().saturating_sub(header))?;
+            }
+            (parse_npy(&bytes()?, options)?, Preprocessing::None)
+        }
+        Format::Npz => (parse_npz(&bytes()?, options)?, Preprocessing::None),
+        Format::Mat => (parse_mat(&bytes()?, options)?, Preprocessing::None),
+        Format::Wav => parse_wav(&bytes()?, options)?,
+        #[cfg(feature = "images")]
+        Format::Image => super::images::read(path, options)?,
+        #[cfg(not(feature = "images"))]
+        Format::Image => refuse!("images and their folders are read only with conekit's `images` feature"),
+        Format::Table => {
+            let parts = table::read(open(path, &metadata)?, metadata.len() as usize, options)?;
+            return Ok(Contents { parts, preprocessing: Preprocessing::None });
+        }
     };
     Ok(Contents { parts: vec![Part { name: None, label: None, frames }], preprocessing })
 }
 
-/// The whole of a file that is within the limit.
-pub(super) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
+/// Opens an ordinary file that is within the limit.
+fn open(path: &Path, metadata: &Metadata) -> Result<Take<File>> {
     if !metadata.is_file() {
         refuse!("this is not an ordinary file; save the data to one");
     }
     if metadata.len() > limits::FILE_BYTES {
         refuse!("its {} bytes are past the limit of {}; split the file", metadata.len(), limits::FILE_BYTES);
     }
-    Ok(fs::read(path)?)
+    Ok(File::open(path)?.take(metadata.len()))
+}
+
+/// The whole of an ordinary file that is within the limit.
+pub(super) fn read_all(path: &Path, metadata: &Metadata) -> Result<Vec<u8>> {
+    let mut file = open(path, metadata)?;
+    let mut bytes = Vec::new();
+    limits::reserve(&mut bytes, metadata.len() as usize)?;
+    bytes.resize(metadata.len() as usize, 0);
+    file.read_exact(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// Refuses frames whose length is not that of the frames of `other`.
