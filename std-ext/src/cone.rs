@@ -1,1 +1,185 @@
-//! Projection and cone angles on the heap.
+//! Projection onto a cone (eq. 5-6) and the angles between two (eq. 7-8), on the heap and of any size.
+
+use conekit_core::angles::{self, Grams, angles_fast_need, cone_pairs_need, grams_need};
+use conekit_core::nnls::{self, cone_storage, project_need, solve_gram_need};
+use conekit_core::{Real, Rows};
+
+pub use conekit_core::angles::Search;
+pub use conekit_core::nnls::{GramSolution, Options, Status};
+
+use crate::{Matrix, Result, Workspace};
+
+/// The nearest point of a cone: its weights, the residual, the angle and the status.
+pub type Projection<T> = nnls::Projection<T, Vec<T>>;
+
+/// A cone prepared for many projections. Clone it for each thread.
+///
+/// ```
+/// use conekit::cone::Cone;
+///
+/// let mut cone = Cone::new(&[[2.0, 0.0, 0.0], [0.0, 1.0, 0.0]])?;
+/// let found = cone.project(&[1.0, -3.0, 4.0_f64])?;
+/// assert!((found.weights[0] - 0.5).abs() < 1e-15 && (found.residual - 5.0).abs() < 1e-14);
+/// # Ok::<(), conekit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Cone<T> {
+    storage: Vec<T>,
+    count: usize,
+    dimension: usize,
+    workspace: Workspace<T>,
+}
+
+impl<T: Real> Cone<T> {
+    /// The cone of these rows. They may have any length, and may be zero or dependent.
+    pub fn new<'a>(generators: impl Into<Rows<'a, T>>) -> Result<Self> {
+        let generators = generators.into();
+        let (count, dimension) = (generators.count(), generators.dimension());
+        let mut storage = vec![T::zero(); cone_storage(count, dimension)];
+        nnls::Cone::prepare(generators, &mut storage)?;
+        Ok(Self { storage, count, dimension, workspace: Workspace::default() })
+    }
+
+    /// The number of generators.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The length of a generator or a point.
+    pub fn dimension(&self) -> usize {
+        self.dimension
+    }
+
+    /// The point of the cone nearest to `point`. The answer does not depend on earlier calls.
+    pub fn project(&mut self, point: &[T]) -> Result<Projection<T>> {
+        self.project_with(point, Options::default())
+    }
+
+    /// The same, with sign-free weights or from a warm start.
+    pub fn project_with(&mut self, point: &[T], options: Options<T>) -> Result<Projection<T>> {
+        let cone = nnls::Cone::prepared(&self.storage, self.count, self.dimension)?;
+        let scratch = self.workspace.lend(project_need(self.count, self.dimension));
+        let mut weights = vec![T::zero(); self.count];
+        Ok(cone.project(point, options, &mut weights, scratch)?.with_weights(()).with_weights(weights))
+    }
+}
+
+/// The x ≥ 0 that minimises xᵀG x − 2 cᵀx, for a positive semidefinite `gram` G and `products` c.
+///
+/// See [`nnls::solve_gram`], which can also reuse a [`Workspace`].
+pub fn solve_gram<'a, T: Real>(
+    gram: impl Into<Rows<'a, T>>,
+    products: &[T],
+    options: Options<T>,
+) -> Result<(Vec<T>, GramSolution<T>)> {
+    let gram = gram.into();
+    let (mut weights, mut workspace) = (vec![T::zero(); gram.count()], Workspace::default());
+    let scratch = workspace.lend(solve_gram_need(gram.count().min(gram.dimension())));
+    let solution = nnls::solve_gram(gram, products, options, &mut weights, scratch)?;
+    Ok((weights, solution))
+}
+
+/// The angles between two cones: min(rank A, rank B) of them, in order of discovery.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ConeAngles<T> {
+    /// The cosines, from 0 to 1.
+    pub cosines: Vec<T>,
+    /// The angles in radians.
+    pub angles: Vec<T>,
+    /// The mean of cos² (eq. 8), or 0 if either cone is only the origin.
+    pub similarity: T,
+}
+
+impl<T: Real> ConeAngles<T> {
+    fn from_cosines(cosines: &[T]) -> Self {
+        let angle = |&cos: &T| ((T::one() - cos) * (T::one() + cos)).sqrt().atan2(cos);
+        let angles = cosines.iter().map(angle).collect();
+        Self { cosines: cosines.to_vec(), angles, similarity: angles::similarity(cosines) }
+    }
+}
+
+/// The angles between two cones, with a pair of unit vectors for each positive cosine.
+///
+/// Each pair is orthogonal to the earlier ones. The gap between the cones is p − q, which is exactly
+/// zero where they share a ray.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ConePairs<T> {
+    /// The angles.
+    pub angles: ConeAngles<T>,
+    /// The vectors on the side of cone A.
+    pub p: Matrix<T>,
+    /// The vectors on the side of cone B.
+    pub q: Matrix<T>,
+}
+
+/// Compares cones by their angles, reusing its memory. The default search is thorough.
+///
+/// The rows are generators. They may have any length, and may be zero or dependent.
+///
+/// ```
+/// use conekit::cone::Comparer;
+///
+/// let found = Comparer::default().angles(&[[1.0, 0.0], [0.0, 1.0]], &[[3.0, -4.0_f64]])?;
+/// assert!((found.cosines[0] - 0.6).abs() < 1e-15);
+/// # Ok::<(), conekit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Comparer<T> {
+    search: Search,
+    workspace: Workspace<T>,
+}
+
+impl<T: Real> Default for Comparer<T> {
+    fn default() -> Self {
+        Self::new(Search::default())
+    }
+}
+
+impl<T: Real> Comparer<T> {
+    /// A comparer that makes this search.
+    pub fn new(search: Search) -> Self {
+        Self { search, workspace: Workspace::default() }
+    }
+
+    /// The mean of cos² (eq. 8). This is quicker than finding each angle.
+    pub fn similarity<'a>(&mut self, a: impl Into<Rows<'a, T>>, b: impl Into<Rows<'a, T>>) -> Result<T> {
+        let (grams, scratch) = grams(a.into(), b.into(), &mut self.workspace)?;
+        Ok(grams.similarity(self.search, scratch)?)
+    }
+
+    /// The cosines, the angles and the similarity.
+    pub fn angles<'a>(
+        &mut self,
+        a: impl Into<Rows<'a, T>>,
+        b: impl Into<Rows<'a, T>>,
+    ) -> Result<ConeAngles<T>> {
+        let (grams, scratch) = grams(a.into(), b.into(), &mut self.workspace)?;
+        Ok(ConeAngles::from_cosines(grams.cosines(self.search, scratch)?))
+    }
+
+    /// The angles, and the vectors that make them.
+    pub fn pairs<'a>(
+        &mut self,
+        a: impl Into<Rows<'a, T>>,
+        b: impl Into<Rows<'a, T>>,
+    ) -> Result<ConePairs<T>> {
+        let (a, b) = (a.into(), b.into());
+        let scratch = self.workspace.lend(cone_pairs_need(a.count(), b.count(), a.dimension()));
+        let found = angles::cone_pairs(a, b, self.search, scratch)?;
+        Ok(ConePairs {
+            angles: ConeAngles::from_cosines(found.cosines),
+            p: found.p.into(),
+            q: found.q.into(),
+        })
+    }
+}
+
+fn grams<'w, T: Real>(
+    a: Rows<T>,
+    b: Rows<T>,
+    workspace: &'w mut Workspace<T>,
+) -> Result<(Grams<'w, T>, conekit_core::Scratch<'w, T>)> {
+    let mut scratch =
+        workspace.lend(grams_need(a.count(), b.count()).and(angles_fast_need(a.count(), b.count())));
+    Ok((Grams::of(a, b, &mut scratch)?, scratch))
+}

@@ -1,1 +1,154 @@
-//! Angles between cones (eq. 7-8).
+//! The multiple angles between two convex cones, and their similarity (eq. 7-8).
+//!
+//! The first angle is that of the closest unit vectors p and q, one in each cone. Both cones are then
+//! projected off span{p, q}, and the search repeats. There are min(rank A, rank B) angles, in order of
+//! discovery. A cosine that is not positive counts as 0, and so do all after it.
+//!
+//! All of it runs on the [`Grams`] of the unit generators. For owners that need no scratch, see
+//! [`fixed`](crate::fixed).
+
+mod alternate;
+mod deflate;
+mod grams;
+mod pairs;
+mod spans;
+mod starts;
+
+pub use grams::{Grams, grams_need};
+pub use pairs::{Pairs, cone_pairs, cone_pairs_need};
+
+use crate::nnls::panels::{WIDE, padded};
+use crate::nnls::tableau::tableau_need;
+use crate::scratch::larger;
+use crate::{Need, Real, Result, Scratch};
+use deflate::Cones;
+
+/// How hard to look, and for how many angles. Nothing is random.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Search {
+    /// The most starts for each angle, of which there is always one. The problem is not convex, so more
+    /// find the closest pair more surely. With more than cone B has generators, every generator of either
+    /// cone is a start.
+    pub starts: usize,
+    /// The most angles to find. The similarity is the mean over those found.
+    pub angles: usize,
+}
+
+impl Search {
+    /// Every angle, from every start. This is the default.
+    pub const THOROUGH: Self = Self::with_starts(usize::MAX);
+
+    /// Every angle, from the most promising `starts`.
+    pub const fn with_starts(starts: usize) -> Self {
+        Self { starts, angles: usize::MAX }
+    }
+
+    /// The same search, for only the first `angles`.
+    pub const fn first(self, angles: usize) -> Self {
+        Self { angles, ..self }
+    }
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self::THOROUGH
+    }
+}
+
+/// The least scratch of [`Grams::similarity`] and [`Grams::cosines`] for cones of `a` and `b` generators.
+///
+/// It is the same on every processor, and never falls as either count grows.
+pub const fn angles_need(a: usize, b: usize) -> Need {
+    need(a, b, 1)
+}
+
+/// The scratch with which they pad their rows for SIMD, and run about twice as fast to the same answer.
+///
+/// On a microcontroller it equals [`angles_need`].
+pub const fn angles_fast_need(a: usize, b: usize) -> Need {
+    need(a, b, WIDE)
+}
+
+const fn need(a: usize, b: usize, width: usize) -> Need {
+    let (count, columns) = (a.saturating_add(b), padded(a, width).saturating_add(padded(b, width)));
+    let most = larger(a, b);
+    let cones = Need::new(count.saturating_add(1).saturating_mul(columns), count);
+    let tableaus = tableau_need(a, a, width).and(tableau_need(b, b, width));
+    let squares = most.saturating_mul(padded(most, width)).saturating_mul(2);
+    let search = tableaus.and(Need::new(squares, 0)).and(Need::new(columns.saturating_mul(3), 0));
+    cones.and(search.or(spans::need(most))).and(Need::new(padded(most, width), 0))
+}
+
+/// The mean of cos² (eq. 8), or 0 if there are no angles.
+pub fn similarity<T: Real>(cosines: &[T]) -> T {
+    T::dot(cosines, cosines) / T::from_usize(cosines.len().max(1))
+}
+
+/// The weights of p and q on the unit generators, and whether the two are one ray.
+type OnPair<'a, T> = &'a mut dyn FnMut([&[T]; 2], bool);
+
+/// What a caller needs. The less, the sooner the search can stop.
+enum Wanted<'a, T> {
+    /// Only the sum of the squared cosines has to be right.
+    Sum,
+    Squares,
+    Pairs(OnPair<'a, T>),
+}
+
+impl<T: Real> Grams<'_, T> {
+    /// The mean of cos² over the angles (eq. 8), or 0 if either cone is only the origin.
+    pub fn similarity(self, search: Search, scratch: Scratch<T>) -> Result<T> {
+        let squares = self.squares(search, Wanted::Sum, scratch)?;
+        let sum = squares.iter().fold(T::zero(), |sum, &square| sum + square);
+        Ok((sum / T::from_usize(squares.len().max(1))).min(T::one()))
+    }
+
+    /// The cosines in order of discovery. They stay in the scratch memory.
+    pub fn cosines<'s>(self, search: Search, scratch: Scratch<'s, T>) -> Result<&'s [T]> {
+        Ok(roots(self.squares(search, Wanted::Squares, scratch)?))
+    }
+
+    fn squares<'s>(self, search: Search, wanted: Wanted<T>, scratch: Scratch<'s, T>) -> Result<&'s mut [T]> {
+        let [a, b] = self.counts()?;
+        scratch.require(angles_need(a, b))?;
+        if WIDE > 1 && scratch.require(angles_fast_need(a, b)).is_ok() {
+            squared_cosines::<T, WIDE>(self, search, wanted, scratch)
+        } else {
+            squared_cosines::<T, 1>(self, search, wanted, scratch)
+        }
+    }
+}
+
+fn roots<T: Real>(squares: &mut [T]) -> &[T] {
+    squares.iter_mut().for_each(|square| *square = square.sqrt());
+    squares
+}
+
+fn squared_cosines<'s, T: Real, const W: usize>(
+    grams: Grams<T>,
+    search: Search,
+    mut wanted: Wanted<T>,
+    mut scratch: Scratch<'s, T>,
+) -> Result<&'s mut [T]> {
+    let squares = scratch.reals(padded(grams.a.count().max(grams.b.count()), W))?;
+    let mut cones = Cones::<T, W>::new(grams, &mut scratch)?;
+    let rank = cones.least_rank(scratch.reborrow())?;
+    let squares = &mut squares[..rank.min(search.angles)];
+    squares.fill(T::zero());
+    for found in 0..squares.len() {
+        if cones.are_spans() && !matches!(wanted, Wanted::Pairs(_)) {
+            let sum_only = matches!(wanted, Wanted::Sum) && squares.len() == rank;
+            cones.canonical_squares(&mut squares[found..], sum_only, scratch)?;
+            break;
+        }
+        squares[found] = cones.closest_pair(search.starts, scratch.reborrow())?;
+        if squares[found] == T::zero() {
+            break;
+        }
+        let shared = cones.deflate(scratch.reborrow())?;
+        if let Wanted::Pairs(on_pair) = &mut wanted {
+            on_pair(cones.sides.each_ref().map(|side| &*side.pair), shared);
+        }
+    }
+    Ok(squares)
+}

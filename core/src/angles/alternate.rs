@@ -1,0 +1,230 @@
+//! Alternating projections from one start to a locally closest pair (eq. 7, Algorithm 1).
+//!
+//! While the supports stay, a round is a linear map, whose limit is the top canonical pair of the two
+//! faces. Squaring the map reaches that limit in a few steps, however slowly the rounds would.
+
+use core::mem;
+
+use super::deflate::Side;
+use crate::kernels::vectorize;
+use crate::nnls::active_set::{ActiveSet, Support};
+use crate::nnls::panels::{PanelsMut, PanelsRef, map, padded};
+use crate::nnls::tableau::{Resolution, Tableau};
+use crate::{Real, Result, Scratch};
+
+/// A start takes about ten projections. Only rounding could keep one going for this many.
+const MOST_PROJECTIONS: usize = 1000;
+
+/// One cone, and its point of the pair.
+pub(super) struct Face<'a, T, const W: usize> {
+    pub set: ActiveSet<'a, T, Tableau<'a, T, W>>,
+    pub cross: PanelsRef<'a, T, W>,
+    /// Room for one vector. A start is given here.
+    pub spare: &'a mut [T],
+    /// 0 for cone A, and 1 for B.
+    index: u32,
+}
+
+pub(super) struct Alternation<'a, T, const W: usize> {
+    pub faces: [Face<'a, T, W>; 2],
+    powers: [&'a mut [T]; 2],
+    floor: T,
+    /// Fingerprints of the supports where the latest starts ended.
+    solved: [u32; 8],
+}
+
+impl<'a, T: Real, const W: usize> Face<'a, T, W> {
+    /// Also returns the side's `pair`, for the answer.
+    pub fn new(
+        side: &'a mut Side<T, W>,
+        index: u32,
+        resolution: Resolution<T>,
+        scratch: &mut Scratch<'a, T>,
+    ) -> Result<(Self, &'a mut [T])> {
+        let Side { own, cross, flags, pair } = side;
+        vectorize(
+            #[inline(always)]
+            || {
+                let tableau = Tableau::new(own.view(), flags.len(), resolution, scratch)?;
+                let (weights, spare) = (scratch.reals(pair.len())?, scratch.reals(pair.len())?);
+                map::<T, W>(weights, |_, _| T::zero());
+                Ok((
+                    Self { set: ActiveSet::new(tableau, weights, flags), cross: cross.view(), spare, index },
+                    &mut **pair,
+                ))
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn members(&self) -> &[u32] {
+        self.set.support.members()
+    }
+
+    /// A number that is the same for the same support of the same cone, and almost never for another.
+    #[inline(always)]
+    fn fingerprint(&self) -> u32 {
+        self.members().iter().fold(0, |sum: u32, member| {
+            let key = (2 * member + self.index + 1).wrapping_mul(0x9E37_79B1);
+            sum.wrapping_add((key ^ (key >> 15)).wrapping_mul(0x85EB_CA6B).rotate_left(13))
+        })
+    }
+
+    /// The product of the weights with any vector.
+    #[inline(always)]
+    fn weigh(&self, vector: &[T]) -> T {
+        let terms = self.set.weights[..self.set.flags.len()].iter().zip(vector);
+        terms.fold(T::zero(), |sum, (&weight, &value)| sum + weight * value)
+    }
+
+    /// The squared length of the point.
+    #[inline(always)]
+    pub fn square(&mut self) -> T {
+        map::<T, W>(self.spare, |_, _| T::zero());
+        self.set.support.gram.add_rows(&self.set.weights[..self.set.flags.len()], self.spare);
+        self.weigh(self.spare)
+    }
+
+    /// Projects the point of the other cone that has these weights, after scaling them to a sum of
+    /// magnitudes of 1. Returns whether the support changed.
+    #[inline(always)]
+    fn project(&mut self, weights: &mut [T]) -> bool {
+        let count = self.cross.height();
+        let sum = weights[..count].iter().fold(T::zero(), |sum, weight| sum + weight.abs());
+        let scale = if sum > T::zero() { T::one() / sum } else { sum };
+        map::<T, W>(self.set.support.target, |_, _| T::zero());
+        self.cross.add_rows(&weights[..count], self.set.support.target);
+        map::<T, W>(self.set.support.target, |product, _| product * scale);
+        map::<T, W>(weights, |weight, _| weight * scale);
+        self.set.support.aim(T::one());
+        self.set.solve().changes > 0
+    }
+
+    /// Makes `spare` the least-squares weights, on this face, of the `other` face's `spare`.
+    #[inline(always)]
+    fn follow(&mut self, other: &Face<T, W>) {
+        self.cross.sum_rows(other.members(), other.spare, self.spare);
+        self.set.support.apply(self.spare);
+    }
+}
+
+impl<'a, T: Real, const W: usize> Alternation<'a, T, W> {
+    pub fn new(faces: [Face<'a, T, W>; 2], floor: T, scratch: &mut Scratch<'a, T>) -> Result<Self> {
+        let most = faces[0].set.flags.len().max(faces[1].set.flags.len());
+        let size = most * padded(most, W);
+        Ok(Self { faces, powers: [scratch.reals(size)?, scratch.reals(size)?], floor, solved: [0; 8] })
+    }
+
+    /// Alternates from the weights in the `spare` of face `from`. Returns cos² of the pair that it leaves
+    /// in the faces, or 0 if there is none or an earlier start found it.
+    pub fn run(&mut self, from: usize) -> T {
+        vectorize(
+            #[inline(always)]
+            || self.alternate(from),
+        )
+    }
+
+    #[inline(always)]
+    fn alternate(&mut self, from: usize) -> T {
+        let [a, b] = &mut self.faces;
+        let (mut source, mut target) = if from == 0 { (a, b) } else { (b, a) };
+        let (mut quiet, mut at_limit, mut reached) = (0, false, T::zero());
+        for step in 0..=MOST_PROJECTIONS {
+            let weights = if step == 0 { &mut *source.spare } else { &mut *source.set.weights };
+            let changed = target.project(weights) || step == 0;
+            (quiet, at_limit) = if changed { (0, false) } else { (quiet + 1, at_limit) };
+            if target.members().is_empty() {
+                return T::zero();
+            }
+            if quiet < 2 && step < MOST_PROJECTIONS {
+                mem::swap(&mut source, &mut target);
+                continue;
+            }
+
+            let supports = source.fingerprint().wrapping_add(target.fingerprint());
+            if self.solved.contains(&supports) {
+                return T::zero();
+            }
+            let product = target.weigh(target.set.support.target);
+            let square = (product / source.square()) * (product / target.square());
+            let rays = source.members().len() == 1 || target.members().len() == 1;
+            let gains = square > reached && square < T::one() - T::from_f32(8.0) * T::epsilon();
+            if at_limit || rays || !gains || step == MOST_PROJECTIONS {
+                self.solved.rotate_right(1);
+                self.solved[0] = supports;
+                return if square > T::zero() && square.is_finite() {
+                    square.min(T::one())
+                } else {
+                    T::zero()
+                };
+            }
+            top_direction(source, target, &mut self.powers, self.floor);
+            (quiet, at_limit, reached) = (0, approach(source, target), square);
+        }
+        T::zero()
+    }
+}
+
+/// Writes into the `spare` of `source` its half of the two faces' top canonical pair, at any scale.
+#[inline(always)]
+fn top_direction<T: Real, const W: usize>(
+    source: &mut Face<T, W>,
+    target: &mut Face<T, W>,
+    [power, next]: &mut [&mut [T]; 2],
+    floor: T,
+) {
+    let size = source.members().len();
+    let length = padded(size, W);
+    let mut power = PanelsMut::<T, W>::over_mut(&mut power[..size * length], size);
+    let mut next = PanelsMut::<T, W>::over_mut(&mut next[..size * length], size);
+    power.clear();
+    for row in 0..size {
+        target.cross.copy_row(source.members()[row] as usize, target.spare);
+        target.set.support.apply(target.spare);
+        source.follow(target);
+        for (column, &member) in source.members().iter().enumerate() {
+            power.set(row, column, source.spare[member as usize]);
+        }
+    }
+
+    // The eigenvalues are powers of cos², so the trace of the square nears the square of the trace as
+    // the largest takes over. Those closer than `floor` are a tie, and any mixture will do.
+    let (mut trace, mut resolved) = (power.trace(), T::one());
+    while resolved > floor && trace > T::zero() {
+        next.square_of(power.view(), T::one() / (trace * trace));
+        mem::swap(&mut power, &mut next);
+        (trace, resolved) = (power.trace(), resolved * T::from_f32(0.5));
+        if (T::one() - trace) * (T::one() - trace) < T::epsilon() {
+            break;
+        }
+    }
+    let heaviest =
+        (1..size).fold(0, |best, row| if power.at(row, row) > power.at(best, best) { row } else { best });
+    for column in 0..size {
+        let member = source.members()[column] as usize;
+        source.spare[member] = power.at(heaviest, column);
+    }
+}
+
+/// Moves the source's weights toward its `spare` until a weight of either face reaches zero. Returns
+/// whether they got there.
+#[inline(always)]
+fn approach<T: Real, const W: usize>(source: &mut Face<T, W>, target: &mut Face<T, W>) -> bool {
+    let (mut along, mut sum) = (T::zero(), T::zero());
+    for &member in source.members() {
+        along += source.spare[member as usize] * source.set.support.target[member as usize];
+        sum += source.spare[member as usize].abs();
+    }
+    let scale = if along < T::zero() { -T::one() } else { T::one() } / sum;
+    if !(scale.is_finite() && sum.is_finite()) {
+        return false;
+    }
+    map::<T, W>(source.spare, |weight, _| weight * scale);
+    target.follow(source);
+    let step = source.set.reach(source.spare).0.min(target.set.reach(target.spare).0);
+    for &member in source.set.support.members() {
+        let weight = &mut source.set.weights[member as usize];
+        *weight += step * (source.spare[member as usize] - *weight);
+    }
+    step == T::one()
+}

@@ -1,0 +1,137 @@
+//! Two cones as their joint Gram matrix, and their projection off span{p, q} as a rank-2 update of it.
+//!
+//! Generators are not scaled back to length 1, so that rounding stays the same size in every entry.
+
+use super::Grams;
+use crate::kernels::vectorize;
+use crate::nnls::active_set::{DEAD, FREE};
+use crate::nnls::panels::{PanelsMut, map, padded, zip_with};
+use crate::nnls::tableau::Resolution;
+use crate::{Real, Result, Scratch};
+
+/// What is left of one cone.
+pub(super) struct Side<'a, T, const W: usize> {
+    pub own: PanelsMut<'a, T, W>,
+    /// A row for each generator of the other cone, and a column for each of this one.
+    pub cross: PanelsMut<'a, T, W>,
+    pub flags: &'a mut [u32],
+    /// The weights of this cone's half of the closest pair.
+    pub pair: &'a mut [T],
+}
+
+pub(super) struct Cones<'a, T, const W: usize> {
+    pub sides: [Side<'a, T, W>; 2],
+    pub resolution: Resolution<T>,
+}
+
+impl<'a, T: Real, const W: usize> Cones<'a, T, W> {
+    pub fn new(grams: Grams<T>, scratch: &mut Scratch<'a, T>) -> Result<Self> {
+        let (count_a, count_b) = (grams.a.check()?.count(), grams.b.check()?.count());
+        grams.cross.check()?;
+        let mut a = Side::take(count_a, count_b, scratch)?;
+        let mut b = Side::take(count_b, count_a, scratch)?;
+        a.own.fill(count_a, |row, column| grams.a.row(row)[column]);
+        b.own.fill(count_b, |row, column| grams.b.row(row)[column]);
+        b.cross.fill(count_b, |row, column| grams.cross.row(row)[column]);
+        a.cross.fill(count_a, |row, column| b.cross.at(column, row));
+        let mut cones = Self { sides: [a, b], resolution: Resolution::new() };
+        cones.drop_short();
+        Ok(cones)
+    }
+
+    /// Whether at most one generator has a fixed sign. The angles are then those of the spans, since
+    /// the other cone is symmetric.
+    pub fn are_spans(&self) -> bool {
+        let signed = |side: &Side<T, W>| side.flags.iter().filter(|&&flag| flag & (FREE | DEAD) == 0).count();
+        signed(&self.sides[0]) + signed(&self.sides[1]) <= 1
+    }
+
+    /// Projects both cones off the unit vectors p and q of `pair`. Returns whether they are one ray.
+    pub fn deflate(&mut self, mut scratch: Scratch<T>) -> Result<bool> {
+        let lengths = self.sides.each_ref().map(|side| side.pair.len());
+        let mut vectors = || Ok([scratch.reals(lengths[0])?, scratch.reals(lengths[1])?]);
+        let (mut along, mut spare): ([&mut [T]; 2], _) = (vectors()?, vectors()?);
+        let (mut shared, floor) = (false, self.resolution.floor);
+        vectorize(
+            #[inline(always)]
+            || {
+                for sign in [T::one(), -T::one()] {
+                    shared = !self.remove(sign, &mut along, &mut spare);
+                }
+            },
+        );
+        // A shared ray is known less precisely than any other pair.
+        let negligible = if shared { floor } else { T::epsilon() / T::from_f32(16.0) };
+        self.sides.iter_mut().for_each(|side| side.free_support(negligible));
+        self.drop_short();
+        Ok(shared)
+    }
+
+    /// Projects every generator off p + `sign` × q, unless that has no length.
+    #[inline(always)]
+    fn remove(&mut self, sign: T, along: &mut [&mut [T]; 2], spare: &mut [&mut [T]; 2]) -> bool {
+        let (mut square, mut size) = (T::zero(), T::zero());
+        for (index, (along, factor)) in along.iter_mut().zip([T::one(), sign]).enumerate() {
+            let (side, other) = (&self.sides[index], &self.sides[1 - index]);
+            map::<T, W>(along, |_, _| T::zero());
+            side.cross.add_rows(&other.pair[..other.flags.len()], along);
+            map::<T, W>(along, |product, _| product * sign);
+            side.own.add_rows(&side.pair[..side.flags.len()], along);
+            for (&weight, &product) in side.pair[..side.flags.len()].iter().zip(&**along) {
+                square += weight * product;
+                size += weight * weight;
+            }
+            map::<T, W>(along, |product, _| product * factor);
+        }
+        let rounding = T::from_f32(4.0) * T::epsilon() * size;
+        if square <= (rounding + rounding).max(self.resolution.floor / T::from_f32(8.0)) {
+            return false;
+        }
+        let (inverse, mut removed) = (T::one() / square, T::zero());
+        for (spare, along) in spare.iter_mut().zip(&*along) {
+            zip_with::<T, W>(spare, along, |_, product| -product * inverse);
+        }
+        for (index, side) in self.sides.iter_mut().enumerate() {
+            side.own.add_outer(&along[index][..side.flags.len()], spare[index]);
+            side.cross.add_outer(&along[1 - index][..side.cross.height()], spare[index]);
+            removed = along[index].iter().take(side.flags.len()).fold(removed, |most, &x| most.max(x * x));
+        }
+        // The error in that square leaves a trace of what was removed.
+        self.resolution.noise = self.resolution.noise.max(rounding * inverse * removed * inverse);
+        true
+    }
+
+    fn drop_short(&mut self) {
+        let shortest = self.resolution.floor + self.resolution.noise;
+        for side in &mut self.sides {
+            for (index, flag) in side.flags.iter_mut().enumerate() {
+                *flag |= DEAD * u32::from(side.own.at(index, index) <= shortest);
+            }
+        }
+    }
+}
+
+impl<'a, T: Real, const W: usize> Side<'a, T, W> {
+    fn take(count: usize, others: usize, scratch: &mut Scratch<'a, T>) -> Result<Self> {
+        let own = PanelsMut::take(count, count, scratch)?;
+        let cross = PanelsMut::take(others, count, scratch)?;
+        let flags = scratch.indices(count)?;
+        flags.fill(0);
+        Ok(Self { own, cross, flags, pair: scratch.reals(padded(count, W))? })
+    }
+
+    /// The pair projects to zero, so its support now spans a subspace: free the signs and drop one
+    /// generator. A weight counts if its square is above a `negligible` share of the largest.
+    fn free_support(&mut self, negligible: T) {
+        let (mut largest, mut dropped) = (T::zero(), 0);
+        for (index, &weight) in self.pair[..self.flags.len()].iter().enumerate() {
+            if weight * weight > largest {
+                (largest, dropped) = (weight * weight, index);
+            }
+        }
+        for (flag, &weight) in self.flags.iter_mut().zip(&*self.pair) {
+            *flag |= FREE * u32::from(weight * weight > negligible * largest);
+        }
+        self.flags[dropped] |= DEAD;
+    }
+}

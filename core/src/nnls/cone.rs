@@ -1,0 +1,232 @@
+//! Projection of points onto a cone of raw generators (eq. 5-6).
+//!
+//! The tableau is quick, but squares the condition number. So its answer stands only if it meets the
+//! optimality conditions on the generators themselves. Otherwise QR takes over from its support.
+
+use super::active_set::{ActiveSet, Run};
+use super::gram::{is_stationary, refine, solve_tableau};
+use super::length::Length;
+use super::orthogonal::{Orthogonal, orthogonal_need};
+use super::panels::{PanelsMut, PanelsRef, WIDE, padded};
+use super::tableau::{Resolution, Tableau, tableau_need};
+use super::{Options, Status, same_length, smaller};
+use crate::kernels::vectorize;
+use crate::{Error, Need, Real, Result, Rows, Scratch};
+
+/// Generators prepared for many projections, in memory that the caller lends.
+///
+/// ```
+/// use conekit_core::nnls::{Cone, Options, cone_storage, project_need};
+/// use conekit_core::{Need, Rows, Scratch};
+///
+/// let mut storage = [0.0; cone_storage(2, 3)];
+/// let cone = Cone::prepare(Rows::from(&[[2.0, 0.0, 0.0], [0.0, 1.0, 0.0]]), &mut storage)?;
+///
+/// const NEED: Need = project_need(2, 3);
+/// let (mut reals, mut indices, mut weights) = ([0.0; NEED.reals], [0; NEED.indices], [0.0_f64; 2]);
+/// let scratch = Scratch::new(&mut reals, &mut indices);
+/// let found = cone.project(&[1.0, -3.0, 4.0], Options::default(), &mut weights, scratch)?;
+/// assert!((found.weights[0] - 0.5).abs() < 1e-15 && (found.residual - 5.0).abs() < 1e-14);
+/// # Ok::<(), conekit_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Cone<'a, T> {
+    units: Rows<'a, T>,
+    gram: PanelsRef<'a, T, WIDE>,
+    lengths: &'a [[T; 2]],
+}
+
+/// The nearest point of a cone. `Weights` is the container that holds its weights.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Projection<T, Weights> {
+    /// One for each generator, in that generator's own scale.
+    pub weights: Weights,
+    /// The length of the point less the weighted generators.
+    pub residual: T,
+    /// The angle in radians between the point and its projection, unless either is zero.
+    pub angle: Option<T>,
+    /// How the search ended.
+    pub status: Status,
+    /// The number of times that a generator entered or left the support.
+    pub iterations: usize,
+}
+
+impl<T, Weights> Projection<T, Weights> {
+    /// The same projection, with its weights in another container.
+    pub fn with_weights<Other>(self, weights: Other) -> Projection<T, Other> {
+        let Self { residual, angle, status, iterations, .. } = self;
+        Projection { weights, residual, angle, status, iterations }
+    }
+}
+
+/// The most generators whose Gram matrix is worth its time and memory.
+const fn gram_limit(dimension: usize) -> usize {
+    dimension.saturating_mul(4).saturating_add(16)
+}
+
+/// The floats that [`Cone::prepare`] needs for `count` generators of `dimension` values.
+pub const fn cone_storage(count: usize, dimension: usize) -> usize {
+    let tabled = smaller(count, gram_limit(dimension));
+    let gram = tabled.saturating_mul(padded(tabled, WIDE));
+    count.saturating_mul(dimension.saturating_add(2)).saturating_add(gram)
+}
+
+/// The scratch of [`Cone::project`] for `count` generators of `dimension` values.
+pub const fn project_need(count: usize, dimension: usize) -> Need {
+    let (rank, tabled) = (smaller(count, dimension), smaller(count, gram_limit(dimension)));
+    let quick = tableau_need(tabled, rank, WIDE).and(Need::new(padded(tabled, WIDE), 0));
+    let vectors = Need::new(padded(dimension, WIDE).saturating_mul(2), count);
+    vectors.and(quick.or(orthogonal_need(count, dimension, rank)))
+}
+
+impl<'a, T: Real> Cone<'a, T> {
+    /// Writes what projections need into `storage`, of at least [`cone_storage`] floats.
+    ///
+    /// The generators may have any length, and may be zero or dependent.
+    pub fn prepare(generators: Rows<T>, storage: &'a mut [T]) -> Result<Self> {
+        let (count, dimension) = (generators.count(), generators.dimension());
+        let size = Self::checked_size(storage, count, dimension)?;
+        let (units, rest) = storage[..size].split_at_mut(count * dimension);
+        let (gram, lengths) = rest.split_at_mut(rest.len() - 2 * count);
+        for (row, stored) in lengths.as_chunks_mut().0.iter_mut().enumerate() {
+            let length = Length::of(generators.row(row), row)?;
+            length.unit(generators.row(row), &mut units[row * dimension..]);
+            *stored = [length.coarse, length.fine];
+        }
+        if count <= gram_limit(dimension) {
+            PanelsMut::<T, WIDE>::over_mut(gram, count).gram_of(Rows::new(units, dimension)?);
+        }
+        Self::prepared(storage, count, dimension)
+    }
+
+    /// The cone that [`prepare`](Self::prepare) left in `storage`.
+    #[inline]
+    pub fn prepared(storage: &'a [T], count: usize, dimension: usize) -> Result<Self> {
+        let size = Self::checked_size(storage, count, dimension)?;
+        let (units, rest) = storage[..size].split_at(count * dimension);
+        let (gram, lengths) = rest.split_at(rest.len() - 2 * count);
+        let units = Rows::strided(units, count, dimension, dimension);
+        Ok(Self { units, gram: PanelsRef::over(gram, count), lengths: lengths.as_chunks().0 })
+    }
+
+    #[inline]
+    fn checked_size(storage: &[T], count: usize, dimension: usize) -> Result<usize> {
+        match cone_storage(count, dimension) {
+            _ if count == 0 || dimension == 0 => Err(Error::Empty),
+            needed if needed > storage.len() => Err(Error::Capacity { needed, capacity: storage.len() }),
+            size => Ok(size),
+        }
+    }
+
+    /// Finds the point of the cone nearest to `point`. `weights` has one place for each generator.
+    pub fn project<'w>(
+        &self,
+        point: &[T],
+        options: Options<T>,
+        weights: &'w mut [T],
+        mut scratch: Scratch<T>,
+    ) -> Result<Projection<T, &'w [T]>> {
+        let (count, dimension) = (self.units.count(), self.units.dimension());
+        same_length(dimension, point.len())?;
+        same_length(count, weights.len())?;
+        scratch.require(project_need(count, dimension))?;
+        let length = Length::of(point, 0)?;
+        let target = &mut scratch.reals(padded(dimension, WIDE))?[..dimension];
+        let residual = &mut scratch.reals(padded(dimension, WIDE))?[..dimension];
+        length.unit(point, target);
+        let flags = scratch.indices(count)?;
+        options.begin(weights, flags)?;
+
+        let mut fit = Fit { units: self.units, target, residual, distance: T::zero() };
+        let mut run = Run { changes: 0, finished: false };
+        if count <= gram_limit(dimension) {
+            run = self.by_tableau(&mut fit, weights, flags, scratch.reborrow())?;
+        }
+        if !run.finished {
+            let support = Orthogonal::new(self.units, target, scratch.reborrow())?;
+            let accurate = ActiveSet::new(support, weights, flags).solve();
+            run = Run { changes: run.changes + accurate.changes, ..accurate };
+            fit.measure(weights);
+        }
+
+        let (mut total, mut lost) = (T::zero(), T::zero());
+        for (weight, &[coarse, fine]) in weights.iter_mut().zip(self.lengths) {
+            let (unit_weight, own) = (*weight, Length { coarse, fine });
+            total += unit_weight.abs();
+            *weight = length.rescale(unit_weight, own);
+            if !weight.is_finite() || *weight * T::epsilon() == T::zero() {
+                lost += (own.rescale(*weight, length) - unit_weight).abs();
+            }
+        }
+        let accurate = total * T::epsilon() + lost < T::epsilon().sqrt() / T::from_f32(16.0);
+        Ok(Projection {
+            weights,
+            residual: fit.distance * length.fine * length.coarse,
+            angle: (total > T::zero()).then(|| fit.angle()),
+            status: run.status(accurate),
+            iterations: run.changes,
+        })
+    }
+
+    /// Solves on the Gram matrix. The run counts as finished only if the generators confirm its answer.
+    fn by_tableau(
+        &self,
+        fit: &mut Fit<T>,
+        weights: &mut [T],
+        flags: &mut [u32],
+        mut scratch: Scratch<T>,
+    ) -> Result<Run> {
+        let (count, dimension) = (self.units.count(), self.units.dimension());
+        let slopes = scratch.reals(padded(count, WIDE))?;
+        slopes.fill(T::zero());
+        let tableau =
+            Tableau::new(self.gram, count.min(dimension), Resolution::new(), &mut scratch.reborrow())?;
+        T::products(Rows::single(fit.target), self.units, tableau.target, 0);
+        let (mut set, run) = solve_tableau(tableau, T::one(), weights, flags);
+        let tolerance = T::from_f32(128.0) * T::epsilon();
+        for _ in 0..2 {
+            fit.measure(set.weights);
+            if fit.distance <= tolerance {
+                return Ok(run);
+            }
+            T::products(Rows::single(fit.residual), self.units, slopes, 0);
+            if is_stationary(set.weights, set.flags, slopes, tolerance * fit.distance) {
+                return Ok(run);
+            }
+            refine(&mut set, slopes);
+        }
+        // A tableau that broke down must not leave its weights as a start.
+        weights.iter_mut().filter(|weight| !weight.is_finite()).for_each(|weight| *weight = T::zero());
+        Ok(Run { finished: false, ..run })
+    }
+}
+
+/// A unit target, and what some weights leave of it.
+struct Fit<'a, T> {
+    units: Rows<'a, T>,
+    target: &'a [T],
+    residual: &'a mut [T],
+    distance: T,
+}
+
+impl<T: Real> Fit<'_, T> {
+    fn measure(&mut self, weights: &[T]) {
+        T::combine(Rows::single(weights), self.units, self.residual, 0);
+        let pairs = self.residual.iter_mut().zip(self.target);
+        vectorize(
+            #[inline(always)]
+            || pairs.for_each(|(residual, &target)| *residual = target - *residual),
+        );
+        self.distance = Length::of(self.residual, 0).map_or(T::one(), |length| length.fine * length.coarse);
+    }
+
+    /// From both the sine and the cosine, so that it is accurate near 0 and near a right angle.
+    fn angle(&mut self) -> T {
+        let mut square = T::one() - self.distance * self.distance;
+        if square < T::from_f32(1.0 / 64.0) {
+            super::orthogonal::add(self.residual, -T::one(), self.target);
+            square = T::dot(self.residual, self.residual);
+        }
+        self.distance.atan2(square.sqrt())
+    }
+}
