@@ -1,6 +1,6 @@
 //! Frames of mel bands from a stream of sound, in fixed memory.
 //!
-//! Every 10 ms, the last 25 ms, less their mean, pass through a Hann window and an FFT. Each of 40
+//! Every 10 ms, the last 25 ms, less a running mean, pass through a Hann window and an FFT. Each of 40
 //! triangles, evenly spaced in mel = 2595 log₁₀(1 + f / 700) from 0 to half the sample rate, takes a weighted
 //! mean of the magnitudes, and a band is its cube root. A frame is the last three such steps, oldest first.
 
@@ -24,6 +24,9 @@ pub const LOWEST_RATE: u32 = 8_000;
 
 /// The highest sample rate, in hertz.
 pub const HIGHEST_RATE: u32 = 80_000;
+
+/// The steps that the running mean spans: a second.
+const SETTLED: usize = 100;
 
 /// The least capacity of a [`Mel`] for a sample rate: 256 at 8 kHz, 512 at 16 kHz, 2,048 at 48 kHz.
 pub const fn capacity(sample_rate: u32) -> usize {
@@ -60,8 +63,10 @@ pub struct Mel<const N: usize> {
     filled: usize,
     window: usize,
     hop: usize,
-    /// The steps since the recording began, up to those of a frame.
+    /// The steps since the recording began, up to `SETTLED`.
     steps: usize,
+    /// The running mean. Microphones add an offset, which would leak into the lowest bands.
+    offset: f32,
     spectrum: [f32; N],
     /// The feet and peaks of the triangles, in FFT bins.
     edges: [f32; BANDS + 2],
@@ -87,6 +92,7 @@ impl<const N: usize> Mel<N> {
             window: window(sample_rate),
             hop: (sample_rate / 100) as usize,
             steps: 0,
+            offset: 0.0,
             spectrum: [0.0; N],
             edges: core::array::from_fn(edge),
             frame: [0.0; DIMENSION],
@@ -102,7 +108,7 @@ impl<const N: usize> Mel<N> {
             return None;
         }
         self.step();
-        (self.steps == STEPS).then_some(&self.frame)
+        (self.steps >= STEPS).then_some(&self.frame)
     }
 
     /// Ends a recording, ready for the next. One too short for any frame gets one here, padded with silence.
@@ -112,24 +118,25 @@ impl<const N: usize> Mel<N> {
             self.samples.iter_mut().skip(self.filled).for_each(|sample| *sample = 0.0);
             self.step();
         }
-        (self.filled, self.steps) = (0, 0);
+        (self.filled, self.steps, self.offset) = (0, 0, 0.0);
         (missing > 0).then_some(&self.frame)
     }
 
     /// Adds the bands of the window to the frame, and moves the window on.
     fn step(&mut self) {
-        // Microphones and converters add an offset, which would leak into the lowest bands.
-        let mean = self.samples.iter().take(self.window).sum::<f32>() / self.window as f32;
+        self.steps = SETTLED.min(self.steps + 1);
+        let weighted = self.samples.iter().zip(hann(self.window)).map(|(sample, weight)| sample * weight);
+        let mean = 2.0 * weighted.sum::<f32>() / (self.window as f32 - 1.0);
+        self.offset += (mean - self.offset) / self.steps as f32;
         self.spectrum.fill(0.0);
         for ((out, sample), weight) in self.spectrum.iter_mut().zip(&self.samples).zip(hann(self.window)) {
-            *out = (sample - mean) * weight;
+            *out = (sample - self.offset) * weight;
         }
         let bins = fft(&mut self.spectrum, self.window);
         self.frame.copy_within(BANDS.., 0);
         self.frame[DIMENSION - BANDS..].copy_from_slice(&bands(bins, &self.edges));
         self.samples.copy_within(self.hop.min(N).., 0);
         self.filled = self.window - self.hop;
-        self.steps = STEPS.min(self.steps + 1);
     }
 }
 

@@ -1,6 +1,6 @@
 //! A whole data set, from a folder of `<label>/<set>` or from one long table.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
@@ -29,6 +29,7 @@ impl Dataset {
         let paths: Vec<&Path> = sources.iter().map(|(_, path)| path.as_path()).collect();
         let preprocessing = shared_preprocessing(&paths, &contents)?;
         check_dimensions(&paths, &contents)?;
+        check_column_order(&paths, &contents)?;
         if options.orientation.is_none() {
             check_matlab_orientation(&paths, &contents).map_err(|cause| cause.in_file(path))?;
         }
@@ -128,6 +129,23 @@ fn check_dimensions(paths: &[&Path], contents: &[Contents<f32>]) -> Result<()> {
     sets.iter().try_for_each(|(path, frames)| {
         check_dimension(frames, usual.dimension(), &example).map_err(|cause| cause.in_file(path))
     })
+}
+
+/// Features go by their places, so tables must not have the same names in different orders.
+fn check_column_order(paths: &[&Path], contents: &[Contents<f32>]) -> Result<()> {
+    let files = paths.iter().zip(contents).map(|(path, file)| (*path, &file.columns));
+    let tables: Vec<_> = files.filter(|(_, names)| !names.is_empty()).collect();
+    let Some(&(example, usual)) = commonest(&tables, |&(_, names)| names) else { return Ok(()) };
+    let known: HashSet<&String> = usual.iter().collect();
+    for (path, names) in tables {
+        if let Some((found, expected)) = names.iter().zip(usual).find(|(a, b)| a != b && known.contains(a)) {
+            let example = example.display();
+            let cause =
+                invalid!("it has column {found:?} where {example} has {expected:?}; put them in one order");
+            return Err(cause.in_file(path));
+        }
+    }
+    Ok(())
 }
 
 /// Asks about MATLAB files that all look like a long feature vector in each column, as is the custom there.

@@ -23,6 +23,8 @@ pub struct Part<T = f32> {
 pub(super) struct Contents<T> {
     pub parts: Vec<Part<T>>,
     pub preprocessing: Preprocessing,
+    /// The names of the features, if a header gives them.
+    pub columns: Vec<String>,
 }
 
 /// The kinds of file that are read.
@@ -90,12 +92,9 @@ fn parse<T: Real>(path: &Path, options: &ReadOptions) -> Result<Contents<T>> {
         Format::Image => super::images::read(path, options)?,
         #[cfg(not(feature = "images"))]
         Format::Image => refuse!("images and their folders are read only with conekit's `images` feature"),
-        Format::Table => {
-            let parts = table::read(open(path, &metadata)?, metadata.len() as usize, options)?;
-            return Ok(Contents { parts, preprocessing: Preprocessing::None });
-        }
+        Format::Table => return table::read(open(path, &metadata)?, metadata.len() as usize, options),
     };
-    Ok(Contents { parts: vec![Part { name: None, label: None, frames }], preprocessing })
+    Ok(Contents { parts: vec![Part { name: None, label: None, frames }], preprocessing, columns: Vec::new() })
 }
 
 /// Opens an ordinary file that is within the limit.

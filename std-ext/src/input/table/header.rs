@@ -129,11 +129,15 @@ fn first_data(rows: &[Row], typical: &Row, options: &ReadOptions) -> Option<usiz
         let (values, extra_words) = (values(row), words(row).saturating_sub(usual_words));
         let opens_with_word = row.cells().find(|cell| !cell.is_empty()).is_some_and(|cell| !is_value(cell));
         let is_words = match (below_header, fits(row)) {
-            // Below a header, words alone are units, unless the table's own words are among them.
-            (true, _) => values == 0 && (!fits(row) || usual_words == 0 || extra_words > 0),
+            // Below a header, words alone are units, unless they stand where the data has words too.
+            (true, _) => {
+                values == 0 && row.cells().zip(typical.cells()).all(|(a, b)| a.is_empty() || is_value(b))
+            }
             (false, true) => {
                 let numbers = row.cells().filter(|cell| is_value(cell));
-                extra_words > values || extra_words > 0 && values > 1 && count_from(numbers) == Some(0)
+                values == 0
+                    || extra_words > values
+                    || extra_words > 0 && values > 1 && count_from(numbers) == Some(0)
             }
             (false, false) => values == 0 || opens_with_word && 3 * extra_words >= values,
         };

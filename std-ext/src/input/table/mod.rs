@@ -10,8 +10,9 @@ mod text;
 use std::io::Read;
 
 use super::array::not_finite;
+use super::source::Contents;
 use super::{Decimal, Orientation, Part, ReadOptions, limits};
-use crate::{Error, Real, Result};
+use crate::{Error, Preprocessing, Real, Result};
 use clock::Clocks;
 use columns::{Columns, argument};
 use header::Head;
@@ -30,11 +31,11 @@ use text::{Row, Text, quoted};
 /// # Ok::<(), conekit::Error>(())
 /// ```
 pub fn parse_table<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Part<T>>> {
-    read(bytes, bytes.len(), options)
+    Ok(read(bytes, bytes.len(), options)?.parts)
 }
 
 /// Reads a table of about `length` bytes.
-pub(super) fn read<T: Real>(source: impl Read, length: usize, options: &ReadOptions) -> Result<Vec<Part<T>>> {
+pub(super) fn read<T: Real>(source: impl Read, length: usize, options: &ReadOptions) -> Result<Contents<T>> {
     let mut bytes = Vec::new();
     limits::reserve(&mut bytes, length)?;
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
@@ -51,7 +52,9 @@ pub(super) fn read<T: Real>(source: impl Read, length: usize, options: &ReadOpti
         limits::check_shape(part.frames.dimension(), part.frames.count())?;
         part.frames = part.frames.transposed();
     }
-    Ok(parts)
+    let names = table.columns.features.iter().filter_map(|&column| table.head.names(column).next());
+    let columns = names.map(|name| String::from_utf8_lossy(name).into_owned()).collect();
+    Ok(Contents { parts, preprocessing: Preprocessing::None, columns })
 }
 
 /// A table whose layout is known.
@@ -69,9 +72,12 @@ impl Table<'_> {
         let (mut reader, mut row) = (self.text.rows_from(self.head.data[0].start), Row::default());
         let mut count = 0;
         while reader.advance(&mut row) {
+            if row.is_comment() {
+                continue;
+            }
             match self.parse_row::<T>(&row, decimal, &mut frame) {
                 Ok(()) => count += 1,
-                Err(_) if self.is_aside(&row) => continue,
+                Err(_) if self.repeats_header(&row) => continue,
                 Err(column) => return Err(self.explain(&row, column, decimal)),
             }
             limits::check_shape(count, frame.len())?;
@@ -112,10 +118,10 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// Whether a row that is not data is a comment, or the header again, as in files joined end to end.
-    fn is_aside(&self, row: &Row) -> bool {
+    /// Whether a row that is not data is the header again, as in files joined end to end.
+    fn repeats_header(&self, row: &Row) -> bool {
         let is_repeated = |column| self.head.names(column).any(|name| name == row.cell(column));
-        row.is_comment() || row.width == self.head.width && (0..row.width).all(is_repeated)
+        row.width == self.head.width && (0..row.width).all(is_repeated)
     }
 
     /// Why `parse_row` stopped at a column, and the remedy.
@@ -124,12 +130,15 @@ impl Table<'_> {
         if row.width > width || row.written() < width {
             let (line, other) = (self.text.line(row.start), self.text.line(self.head.example));
             return invalid!(
-                "line {line}: {} values, but line {other} has {width}; give every row the same columns, \
+                "line {line}: {} value{}, but line {other} has {width}; give every row the same columns, \
                  or start the line with \"# \" if it is a comment",
-                row.width
+                row.width,
+                if row.width == 1 { "" } else { "s" }
             );
         }
         let (shown, argument) = (quoted(cell), argument(&self.head, column));
+        let at_top = row.start == self.head.data[0].start;
+        let could_be_header = at_top && self.head.names(column).next().is_none();
         let cause = match number::parse(cell, decimal) {
             _ if column < self.columns.margin => {
                 format!("{shown} is in a column that is empty above; fill the column in, or clear the cell")
@@ -142,20 +151,23 @@ impl Table<'_> {
                 "{shown} has another decimal mark than the rest of the table; \
                  correct it, or give --decimal point or --decimal comma"
             ),
-            None if row.start == self.head.data[0].start => format!(
-                "{shown} is not a number; give --header yes if this line is a header, and if the column is \
-                 no feature, give --ignore-column {argument} (or --set-column, or --label-column)"
+            None if at_top && !number::is_value(cell) => format!(
+                "{shown} is not a number; correct it, or if the column is no feature, \
+                 give --ignore-column {argument} (or --set-column, or --label-column)"
             ),
             None => format!("{shown} is not a number; correct it, or give --ignore-column {argument}"),
         };
-        self.text.error(row, column, cause)
+        let hint = if could_be_header { "; if this line is a header, give --header yes" } else { "" };
+        self.text.error(row, column, cause + hint)
     }
 
     /// The decimal mark, from the first number that can be read with only one of the two.
     fn decimal(&self) -> Result<Decimal> {
         let (start, delimiter) = (self.head.data[0].start, self.text.delimiter);
         let holds = |byte| self.text.bytes[start..].contains(&byte);
-        if !holds(if delimiter == b',' { b'"' } else { b',' }) && (delimiter != b';' || !holds(b'.')) {
+        // Spreadsheets write these two delimiters in the countries where a point separates thousands.
+        let may_be_local = matches!(delimiter, b';' | b'\t');
+        if !(holds(if delimiter == b',' { b'"' } else { b',' }) || may_be_local && holds(b'.')) {
             return Ok(Decimal::Point);
         }
         let (mut reader, mut row) = (self.text.rows_from(start), Row::default());
@@ -178,7 +190,7 @@ impl Table<'_> {
         // Every mark has three digits after it. Beside whole numbers, it may well separate thousands.
         let (row, column) = match (with_point, with_comma) {
             (None, None) => return Ok(Decimal::Point),
-            (Some(_), None) if delimiter != b';' || !has_integers => return Ok(Decimal::Point),
+            (Some(_), None) if !may_be_local || !has_integers => return Ok(Decimal::Point),
             (None, Some(_)) if delimiter == b';' && !has_integers => return Ok(Decimal::Comma),
             (_, Some(place)) | (Some(place), _) => place,
         };
