@@ -55,7 +55,8 @@ pub fn factorize<'a, T: Real>(frames: impl Into<Rows<'a, T>>, rank: usize) -> Re
     }
     let (frames, lit) = unit_frames(frames.into())?;
     let frames = frames.rows();
-    let rank = rank.min(lit.len());
+    // The frames themselves fit exactly, and so do the axes.
+    let rank = rank.min(lit.len()).min(frames.dimension());
     let rounding = 8.0 * T::epsilon().to_f64();
 
     let mut best = Fit::new(rank, frames);
