@@ -4,6 +4,7 @@
 
 use std::hint::black_box;
 
+use conekit::cone::{Comparer, Cone, Search};
 use conekit::input::{ReadOptions, read_matrix};
 use conekit::{Matrix, Real, Rows, Workspace, nmf, subspace};
 use conekit_benches::quickest;
@@ -21,7 +22,22 @@ fn main() -> Result<()> {
     let (seconds, task) = arguments.split_first().ok_or("run this through benches/race")?;
     let heat = seconds.parse()?;
     let (seconds, answer) = match *task {
+        ["nnls", cones, points, count] => pairs(heat, [cones, points], count, residuals)?,
         ["nnls-crate", cones, points, count] => pairs(heat, [cones, points], count, peer_residuals)?,
+        ["similarity", a, b, count] => {
+            let mut comparer = Comparer::<f32>::new(Search::with_starts(1));
+            pairs(heat, [a, b], count, |a, b, answer| {
+                answer.push(comparer.similarity(a, b)?.into());
+                Ok(())
+            })?
+        }
+        ["cosines", a, b, count] => {
+            let mut comparer = Comparer::<f64>::new(Search::with_starts(1));
+            pairs(heat, [a, b], count, |a, b, answer| {
+                answer.extend(comparer.angles(a, b)?.cosines);
+                Ok(())
+            })?
+        }
         ["canonical", a, b, count] => pairs(heat, [a, b], count, |a, b, answer| {
             answer.extend(subspace::canonical_angles::<f64>(a, b)?.angles);
             Ok(())
@@ -55,6 +71,15 @@ fn pairs<T: Real>(
         a.iter().zip(&b).try_for_each(|(a, b)| work(a, b, &mut answer))
     });
     outcome.map(|()| (seconds, answer))
+}
+
+/// Preparing the cone is part of the time.
+fn residuals(cone: &Matrix<f64>, points: &Matrix<f64>, answer: &mut Vec<f64>) -> Result<()> {
+    let mut cone = Cone::new(cone)?;
+    for point in points.rows().iter() {
+        answer.push(cone.project(point)?.residual);
+    }
+    Ok(())
 }
 
 /// The `nnls` crate works down columns, so it is given them contiguous.
