@@ -79,7 +79,7 @@ def cone_pairs(folder: Path) -> Iterator[Row]:
     def judge(ours: Array, theirs: Array) -> Verdict:
         # From one start, either search may end at a local optimum.
         close = (np.abs(ours - theirs).reshape(len(a), -1).max(axis=1) < 0.01).sum()
-        return Verdict(2 * close > len(a), f"{close} of {len(a)} pairs within 0.01")
+        return Verdict(bool(close >= 0.8 * len(a)), f"{close} of {len(a)} pairs within 0.01")
 
     peer = {"`cone_cosines`": over_pairs(lambda x, y: np.mean(baselines.cone_cosines(x, y) ** 2), a, b)}
     ours = contender("similarity", *files, items=len(a))
