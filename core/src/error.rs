@@ -52,6 +52,26 @@ pub enum Error {
         /// Samples a second.
         rate: u32,
     },
+    /// The bytes do not start as a model does.
+    NotAModel,
+    /// The bytes were written by a later release.
+    NewerVersion {
+        /// The version of their format.
+        version: u32,
+    },
+    /// There are fewer or more bytes than were saved.
+    Length {
+        /// The bytes that there should be.
+        expected: usize,
+        /// The bytes that there are.
+        found: usize,
+    },
+    /// The bytes fail their checksum or contradict themselves.
+    Damaged,
+    /// The model takes finished cones, so it cannot stream frames.
+    NeedsCone,
+    /// The enrolled examples were made for another model.
+    OtherModel,
 }
 
 impl fmt::Display for Error {
@@ -77,6 +97,24 @@ impl fmt::Display for Error {
                 write!(f, "this needs {needed} bytes of scratch and was given {given}")
             }
             Self::SampleRate { rate } => write!(f, "a sample rate of {rate} Hz is not supported"),
+            Self::NotAModel => f.write_str("this is not a conekit model"),
+            Self::NewerVersion { version } => write!(
+                f,
+                "this was saved in format version {version}, which is newer than the {} that this release \
+                 reads; upgrade conekit",
+                crate::model::VERSION
+            ),
+            Self::Length { expected, found } => {
+                write!(
+                    f,
+                    "the saved data is cut short or damaged: {found} bytes where {expected} are expected"
+                )
+            }
+            Self::Damaged => f.write_str("the saved data is damaged: it fails its integrity check"),
+            Self::NeedsCone => f.write_str(
+                "this model takes finished cones; train with `--input-cone stream` to push frames",
+            ),
+            Self::OtherModel => f.write_str("these examples were enrolled for another model"),
         }
     }
 }

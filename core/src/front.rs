@@ -1,0 +1,64 @@
+//! What is done to a frame before it joins a cone: pool, standardise, lift.
+
+use crate::model::Header;
+use crate::{Element, Error, Real, Result, Sample, Stream};
+
+/// What is done to a frame before it joins a cone.
+///
+/// Adjacent features are summed, each sum is shifted and scaled, and a constant is appended. The constant
+/// lets a frame's length survive normalisation, and makes silence a direction like any other.
+#[derive(Clone, Copy, Debug)]
+pub struct Front<'a> {
+    features: usize,
+    pool: usize,
+    pooled: usize,
+    lift: f32,
+    offsets: &'a [[u8; 4]],
+    scales: &'a [[u8; 4]],
+}
+
+impl<'a> Front<'a> {
+    /// The front that `header` describes. Offsets and scales are little-endian `f32`s, or empty.
+    pub fn new(header: &Header, offsets: &'a [[u8; 4]], scales: &'a [[u8; 4]]) -> Self {
+        let Header { features, pool, lift, .. } = *header;
+        Self { features, pool: pool.max(1), pooled: header.pooled(), lift, offsets, scales }
+    }
+
+    /// The values in a frame afterwards.
+    pub fn dimension(&self) -> usize {
+        self.pooled + usize::from(self.lift != 0.0)
+    }
+
+    /// Adds a frame to a stream of that dimension. A refused frame changes nothing.
+    pub fn push<T: Real, S: Sample<T>>(&self, frame: &[S], stream: &mut Stream<T>) -> Result<()> {
+        if frame.len() != self.features {
+            return Err(Error::Dimension { expected: self.features, found: frame.len() });
+        }
+        let pushed = stream.push_with(
+            #[inline(always)]
+            |out| self.apply(frame, out),
+        );
+        // Pooling moves columns, so name the place in the frame as it was given.
+        pushed.map_err(|error| match frame.iter().position(|value| !value.to_real().is_finite()) {
+            Some(column) => Error::NotFinite { row: 0, column },
+            None => error,
+        })
+    }
+
+    /// Writes the frame's new values to `out`.
+    #[inline(always)]
+    pub fn apply<T: Real, S: Sample<T>>(&self, frame: &[S], out: &mut [T]) {
+        let (values, constant) = out.split_at_mut(self.pooled.min(out.len()));
+        if self.pool == 1 {
+            values.iter_mut().zip(frame).for_each(|(to, from)| *to = from.to_real());
+        } else {
+            for (to, group) in values.iter_mut().zip(frame.chunks(self.pool)) {
+                *to = group.iter().fold(T::zero(), |sum, value| sum + value.to_real());
+            }
+        }
+        for ((value, offset), scale) in values.iter_mut().zip(self.offsets).zip(self.scales) {
+            *value = (*value - offset.value()) * scale.value();
+        }
+        constant.fill(T::from_f32(self.lift));
+    }
+}

@@ -1,0 +1,121 @@
+//! A matrix of stored weights, read in place at any alignment.
+
+use core::ops::Range;
+
+use crate::kernels::vectorize;
+use crate::{Element, Real, Rows};
+
+/// The size and precision of a table.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Shape {
+    rows: usize,
+    columns: usize,
+    compact: bool,
+}
+
+impl Shape {
+    pub const fn new(rows: usize, columns: usize, compact: bool) -> Self {
+        Self { rows, columns, compact }
+    }
+
+    const fn row_bytes(self) -> usize {
+        row_bytes(self.columns, self.compact)
+    }
+
+    pub const fn bytes(self) -> usize {
+        self.rows.saturating_mul(self.row_bytes())
+    }
+}
+
+/// The length of a stored row of `columns` weights.
+pub const fn row_bytes(columns: usize, compact: bool) -> usize {
+    if compact { columns.saturating_add(4) } else { columns.saturating_mul(4) }
+}
+
+/// Stores `scale` × `row` in [`row_bytes`] of `out`: as `f32`s, or as one `f32` step and `i8` multiples.
+pub fn encode_row<T: Real>(row: &[T], scale: T, compact: bool, out: &mut [u8]) {
+    let values = row.iter().map(|&value| (value * scale).to_f32());
+    if !compact {
+        out.as_chunks_mut().0.iter_mut().zip(values).for_each(|(to, value)| *to = value.to_le_bytes());
+    } else if let Some((stored_step, multiples)) = out.split_first_chunk_mut() {
+        let step = values.clone().fold(0.0, |largest, value| Real::max(largest, value.abs())) / 127.0;
+        *stored_step = step.to_le_bytes();
+        // A row of zeros gives NaN here, which casts to 0.
+        let rounded = values.map(|value| (value / step + 0.5f32.copysign(value)) as i8);
+        multiples.iter_mut().zip(rounded).for_each(|(to, multiple)| *to = multiple as u8);
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Table<'a> {
+    bytes: &'a [u8],
+    shape: Shape,
+}
+
+impl<'a> Table<'a> {
+    /// Takes a table off the front of `bytes`.
+    pub fn take(bytes: &mut &'a [u8], shape: Shape) -> Option<Self> {
+        Some(Self { bytes: bytes.split_off(..shape.bytes())?, shape })
+    }
+
+    pub fn count(self) -> usize {
+        self.shape.rows
+    }
+
+    pub fn slice(self, rows: Range<usize>) -> Self {
+        let length = self.shape.row_bytes();
+        let bytes = self.bytes.get(rows.start * length..rows.end * length).unwrap_or_default();
+        Self { bytes, shape: Shape { rows: rows.len(), ..self.shape } }
+    }
+
+    /// The rows of a table that is not compact.
+    pub fn floats(self) -> Rows<'a, [u8; 4]> {
+        Rows::strided(self.bytes.as_chunks().0, self.shape.rows, self.shape.columns, self.shape.columns)
+    }
+
+    fn multiples(self) -> Rows<'a, i8> {
+        let values = bytemuck::cast_slice(self.bytes.get(4..).unwrap_or_default());
+        Rows::strided(values, self.shape.rows, self.shape.columns, self.shape.row_bytes())
+    }
+
+    fn steps<T: Real>(self) -> impl Iterator<Item = T> {
+        let rows = self.bytes.chunks(self.shape.row_bytes().max(1));
+        rows.filter_map(|row| row.first_chunk::<4>()).map(|step| step.value())
+    }
+
+    /// `out[i * stride + j]` = `a[i]` · row j.
+    pub fn products<T: Real>(self, a: Rows<T>, out: &mut [T], stride: usize) {
+        self.products_from(0, a, out, stride);
+    }
+
+    /// The same, with the rows read from `column` on.
+    pub fn products_from<T: Real>(self, column: usize, a: Rows<T>, out: &mut [T], stride: usize) {
+        let columns = column..self.shape.columns;
+        if !self.shape.compact {
+            return T::products(a, self.floats().columns(columns), out, stride);
+        }
+        T::products(a, self.multiples().columns(columns), out, stride);
+        for products in out.chunks_mut(stride.max(1)).take(a.count()) {
+            products.iter_mut().zip(self.steps()).for_each(|(product, step)| *product *= step);
+        }
+    }
+
+    /// Copies the rows to `out`, `stride` apart.
+    pub fn read<T: Real>(self, out: &mut [T], stride: usize) {
+        let targets = out.chunks_mut(stride.max(1));
+        vectorize(
+            #[inline(always)]
+            || {
+                if self.shape.compact {
+                    for ((to, from), step) in targets.zip(self.multiples().iter()).zip(self.steps::<T>()) {
+                        to.iter_mut().zip(from).for_each(|(to, from)| *to = step * from.value());
+                    }
+                } else {
+                    for (to, from) in targets.zip(self.floats().iter()) {
+                        to.iter_mut().zip(from).for_each(|(to, from)| *to = from.value());
+                    }
+                }
+            },
+        );
+    }
+}

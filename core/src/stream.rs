@@ -1,0 +1,246 @@
+//! A cone built from a stream of frames, in one pass and fixed memory.
+//!
+//! Each frame joins as a cluster of mass 1. When there is one too many, the pair with the least Ward
+//! cost mᵢmⱼ/(mᵢ + mⱼ) · (1 − cos) merges into its mass-weighted mean direction. The clusters' cosines
+//! are kept up to date, so a frame costs one inner product a cluster.
+
+use crate::kernels::vectorize;
+use crate::padding::padded;
+use crate::subspace::normalize;
+use crate::{Error, Need, Real, Result, Rows, Scratch};
+
+/// A number that a frame may be made of: a float, or a sensor's integer.
+pub trait Sample<T>: Copy {
+    /// The number as a float.
+    fn to_real(self) -> T;
+}
+
+impl<T: Real> Sample<T> for T {
+    #[inline(always)]
+    fn to_real(self) -> T {
+        self
+    }
+}
+
+macro_rules! integer_samples {
+    ($($integer:ty),*) => {$(
+        impl<T: Real> Sample<T> for $integer {
+            #[inline(always)]
+            fn to_real(self) -> T {
+                T::from_f32(self.into())
+            }
+        }
+    )*};
+}
+
+integer_samples!(u8, i8, u16, i16);
+
+/// A cone that grows from frames, on borrowed memory.
+///
+/// ```
+/// use conekit_core::{Need, Scratch, Stream};
+///
+/// const NEED: Need = Stream::<f32>::need(2, 2);
+/// let (mut reals, mut indices) = ([0.0f32; NEED.reals], [0; NEED.indices]);
+/// let mut stream = Stream::new(2, 2, &mut Scratch::new(&mut reals, &mut indices))?;
+/// for frame in [[5u8, 0], [0, 3], [9, 0]] {
+///     stream.push(&frame)?;
+/// }
+/// assert_eq!(stream.cone().masses, [2.0, 1.0]);
+/// assert_eq!(stream.cone().generators.row(0), [1.0, 0.0]);
+/// # Ok::<(), conekit_core::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Stream<'a, T> {
+    dimension: usize,
+    /// One more than the rank: a new frame needs a place before a pair can merge.
+    slots: usize,
+    /// The number of clusters, and so the slot that the next frame goes to.
+    count: usize,
+    vectors: &'a mut [T],
+    inverse_lengths: &'a mut [T],
+    masses: &'a mut [T],
+    inverse_masses: &'a mut [T],
+    cosines: &'a mut [T],
+}
+
+/// A cone whose generators each stand for a share of a set.
+#[derive(Clone, Copy, Debug)]
+pub struct WeightedCone<'a, T> {
+    /// One generator a row, of any length.
+    pub generators: Rows<'a, T>,
+    /// Their masses, in any unit. With none given, they are equal.
+    pub masses: &'a [T],
+}
+
+impl<'a, T> From<Rows<'a, T>> for WeightedCone<'a, T> {
+    fn from(generators: Rows<'a, T>) -> Self {
+        Self { generators, masses: &[] }
+    }
+}
+
+impl<'a, T: Real> Stream<'a, T> {
+    /// The memory for a cone of up to `rank` generators.
+    pub const fn need(dimension: usize, rank: usize) -> Need {
+        let slots = rank.saturating_add(1);
+        Need::new(padded(slots.saturating_mul(padded(dimension).saturating_add(slots).saturating_add(3))), 0)
+    }
+
+    /// An empty cone, whose memory comes off the front of `scratch`.
+    pub fn new(dimension: usize, rank: usize, scratch: &mut Scratch<'a, T>) -> Result<Self> {
+        if dimension == 0 || rank == 0 {
+            return Err(Error::Empty);
+        }
+        let mut memory = Scratch::new(scratch.reals(Self::need(dimension, rank).reals)?, &mut []);
+        let slots = rank + 1;
+        Ok(Self {
+            dimension,
+            slots,
+            count: 0,
+            vectors: memory.reals(slots * padded(dimension))?,
+            inverse_lengths: memory.reals(slots)?,
+            masses: memory.reals(slots)?,
+            inverse_masses: memory.reals(slots)?,
+            cosines: memory.reals(slots * slots)?,
+        })
+    }
+
+    /// Forgets every frame.
+    pub fn reset(&mut self) {
+        self.count = 0;
+    }
+
+    /// Adds a frame. A frame of zeros has no direction and changes nothing; nor does a refused one.
+    pub fn push<S: Sample<T>>(&mut self, frame: &[S]) -> Result<()> {
+        if frame.len() != self.dimension {
+            return Err(Error::Dimension { expected: self.dimension, found: frame.len() });
+        }
+        self.push_with(|slot| slot.iter_mut().zip(frame).for_each(|(to, from)| *to = from.to_real()))
+    }
+
+    /// The cone so far: at most `rank` generators, whose masses count frames.
+    pub fn cone(&self) -> WeightedCone<'_, T> {
+        WeightedCone {
+            generators: Rows::strided(self.vectors, self.count, self.dimension, padded(self.dimension)),
+            masses: &self.masses[..self.count],
+        }
+    }
+
+    /// Adds the frame that `fill` writes.
+    #[inline(always)]
+    pub(crate) fn push_with(&mut self, fill: impl FnOnce(&mut [T])) -> Result<()> {
+        let frame = &mut self.vectors[self.count * padded(self.dimension)..][..self.dimension];
+        vectorize(
+            #[inline(always)]
+            || fill(frame),
+        );
+        self.admit()
+    }
+
+    /// Makes a cluster of the frame in the free slot.
+    fn admit(&mut self) -> Result<()> {
+        let new = self.count;
+        if !self.measure(new) {
+            let frame = &mut self.vectors[new * padded(self.dimension)..][..self.dimension];
+            Rows::single(frame).check()?;
+            if !normalize(frame) {
+                return Ok(());
+            }
+            self.measure(new);
+        }
+        let inverse_length = T::one() / self.cosines[new * self.slots + new].sqrt();
+        self.inverse_lengths[new] = inverse_length;
+        self.set_mass(new, T::one());
+        for other in 0..new {
+            let product = self.cosines[new * self.slots + other];
+            self.set_cosine(new, other, product * inverse_length * self.inverse_lengths[other]);
+        }
+        if new + 1 < self.slots {
+            self.count += 1;
+        } else {
+            let (kept, freed) = self.cheapest_pair();
+            self.merge(kept, freed);
+            self.move_last_to(freed);
+        }
+        Ok(())
+    }
+
+    /// Takes a slot's inner products up to its own, and says whether its square is safely in range.
+    fn measure(&mut self, slot: usize) -> bool {
+        let vectors = Rows::strided(&*self.vectors, slot + 1, self.dimension, padded(self.dimension));
+        let products = &mut self.cosines[slot * self.slots..][..slot + 1];
+        T::products(Rows::single(vectors.row(slot)), vectors, products, slot + 1);
+        products[slot] > T::from_f32(1e-24) && products[slot] < T::from_f32(1e24)
+    }
+
+    fn cheapest_pair(&self) -> (usize, usize) {
+        // A cost is gap / spread; comparing cross products saves a division for each pair.
+        let (mut pair, mut least_gap, mut its_spread) = ((0, 1), T::one(), T::zero());
+        for (second, (cosines, &own)) in
+            self.cosines.chunks(self.slots).zip(&*self.inverse_masses).enumerate()
+        {
+            for (first, (&cosine, &other)) in cosines.iter().zip(&self.inverse_masses[..second]).enumerate() {
+                let (gap, spread) = (T::one() - cosine, own + other);
+                if gap * its_spread < least_gap * spread {
+                    (pair, least_gap, its_spread) = ((first, second), gap, spread);
+                }
+            }
+        }
+        pair
+    }
+
+    /// Merges two clusters into the first, which has the lower slot.
+    fn merge(&mut self, kept: usize, freed: usize) {
+        let mass = self.masses[kept] + self.masses[freed];
+        let (mut own, mut other) = (self.masses[kept] / mass, self.masses[freed] / mass);
+        let twice_product = (own + own) * other * self.cosines[kept * self.slots + freed];
+        let square = own * own + other * other + twice_product;
+        self.set_mass(kept, mass);
+        // Opposite directions have no mean: the first then stands for both.
+        if square < T::from_f32(1e-4) {
+            return;
+        }
+        let inverse_length = T::one() / square.sqrt();
+        own *= inverse_length;
+        other *= inverse_length;
+        for slot in 0..self.slots {
+            let cosine = |of: usize| self.cosines[of * self.slots + slot];
+            self.set_cosine(kept, slot, own * cosine(kept) + other * cosine(freed));
+        }
+
+        own *= self.inverse_lengths[kept];
+        other *= self.inverse_lengths[freed];
+        self.inverse_lengths[kept] = T::one();
+        let (front, back) = self.vectors.split_at_mut(freed * padded(self.dimension));
+        let target = &mut front[kept * padded(self.dimension)..][..self.dimension];
+        vectorize(
+            #[inline(always)]
+            || target.iter_mut().zip(&*back).for_each(|(to, &from)| *to = own * *to + other * from),
+        );
+    }
+
+    /// Fills a gap, so that the clusters stay side by side.
+    fn move_last_to(&mut self, gap: usize) {
+        let (last, stride) = (self.count, padded(self.dimension));
+        if gap == last {
+            return;
+        }
+        self.vectors.copy_within(last * stride..last * stride + self.dimension, gap * stride);
+        self.inverse_lengths[gap] = self.inverse_lengths[last];
+        self.set_mass(gap, self.masses[last]);
+        for slot in 0..last {
+            self.set_cosine(gap, slot, self.cosines[last * self.slots + slot]);
+        }
+    }
+
+    fn set_mass(&mut self, slot: usize, mass: T) {
+        self.masses[slot] = mass;
+        self.inverse_masses[slot] = T::one() / mass;
+    }
+
+    #[inline(always)]
+    fn set_cosine(&mut self, a: usize, b: usize, cosine: T) {
+        self.cosines[a * self.slots + b] = cosine;
+        self.cosines[b * self.slots + a] = cosine;
+    }
+}
