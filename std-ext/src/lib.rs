@@ -2,17 +2,29 @@
 
 pub mod cone;
 mod dataset;
+pub mod discriminant;
 mod error;
+mod evaluate;
 pub mod input;
+pub mod kernel;
+mod linalg;
 mod matrix;
+mod model;
 pub mod nmf;
 pub mod subspace;
+mod summary;
+pub mod synthetic;
+mod train;
 #[cfg(feature = "validate")]
 pub mod validate;
 mod workspace;
 
+pub use conekit_core::model::{Header, InputCone, Method};
 pub use conekit_core::{ImageFeatures, Preprocessing, Real, Rows};
 pub use dataset::{Dataset, Set};
 pub use error::{Error, Result};
+pub use evaluate::{Evaluation, Split, Verdict};
 pub use matrix::Matrix;
+pub use model::{Model, Prediction};
+pub use train::{Cones, Trained, Trainer};
 pub use workspace::Workspace;

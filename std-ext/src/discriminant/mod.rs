@@ -1,0 +1,143 @@
+//! Discriminant spaces: directions in which the gaps between cones are large and each cone is narrow
+//! (eq. 9-18), and the generalized difference subspace of CMSM.
+
+mod gaps;
+
+use rayon::prelude::*;
+
+use crate::linalg::{
+    Eigen, add_ridge, combine, deviations, principal_axes, products, scatter, stack, trace, unit_rows,
+    whitener,
+};
+use crate::{Error, Matrix, Result, Rows};
+
+/// Sw is singular, so it gains this many of its mean eigenvalues on the diagonal.
+const RIDGE: f64 = 0.3;
+/// The ridge where every cone is a single ray, and Sw is zero.
+const LEAST_RIDGE: f64 = 1e-9;
+
+/// Which gaps make up the between-class scatter Sb.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gaps {
+    /// Those between vectors found in all cones at once, each cone being a class (Algorithm 2, eq. 10).
+    Joint,
+    /// Those between each pair of cones of different classes (eq. 13). With many cones, only each one's
+    /// nearest rivals count.
+    Pairs,
+    /// The same, each weighted by the similarity of its pair (eq. 16-17).
+    WeightedPairs,
+}
+
+/// The two scatters of some cones, in the coordinates of their span.
+#[derive(Clone, Debug)]
+pub struct Scatter {
+    /// Orthonormal rows that span the generators.
+    pub axes: Matrix<f64>,
+    /// Sb.
+    pub between: Matrix<f64>,
+    /// Sw (eq. 11, 14), without its ridge.
+    pub within: Matrix<f64>,
+    /// What is added to the diagonal of Sw.
+    pub ridge: f64,
+}
+
+/// The solutions of Sb φ = γ (Sw + ridge) φ, with φᵀ (Sw + ridge) φ = 1 (eq. 12, 15, 18).
+///
+/// ```
+/// use conekit::Rows;
+/// use conekit::discriminant::{Gaps, Scatter};
+///
+/// // Both cones spread along z, and they differ along x − y.
+/// let a = [[1.0, 0.0, 0.5], [1.0, 0.0, -0.5]];
+/// let b = [[0.0, 1.0, 0.5], [0.0, 1.0, -0.5]];
+/// let scatter = Scatter::new(&[Rows::from(&a), Rows::from(&b)], &[0, 1], Gaps::Pairs, usize::MAX)?;
+/// let first = scatter.discriminant()?.vectors(1);
+/// assert!((first.row(0)[0] + first.row(0)[1]).abs() < 1e-3 && first.row(0)[2].abs() < 1e-3);
+/// # Ok::<(), conekit::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Discriminant<'a> {
+    axes: &'a Matrix<f64>,
+    whitener: Matrix<f64>,
+    eigen: Eigen,
+}
+
+impl Scatter {
+    /// The scatters of cones, each with a class, within at most `most_axes` of their principal axes.
+    pub fn new(cones: &[Rows<f32>], classes: &[usize], gaps: Gaps, most_axes: usize) -> Result<Self> {
+        let (cones, classes) = lit_cones(cones, classes)?;
+        let axes = principal_axes(&stack(cones.iter().map(Matrix::rows)).cast(), most_axes)?;
+        let narrow_axes = axes.cast::<f32>();
+        let cones: Vec<_> =
+            cones.par_iter().map(|cone| Matrix::products(cone.rows(), narrow_axes.rows())).collect();
+        let spreads: Vec<_> = cones.iter().map(|cone| deviations(cone.rows(), &[])).collect();
+        let spreads = stack(spreads.iter().map(Matrix::rows));
+        let within = scatter(spreads.rows());
+        let rank = (spreads.count() - cones.len()).clamp(1, axes.count());
+        let between = match gaps {
+            Gaps::Joint => gaps::joint(&cones)?,
+            Gaps::Pairs | Gaps::WeightedPairs => {
+                gaps::pairwise(&cones, &classes, gaps == Gaps::WeightedPairs)?
+            }
+        };
+        Ok(Self { ridge: (RIDGE * trace(&within) / rank as f64).max(LEAST_RIDGE), axes, between, within })
+    }
+
+    /// The class separability tr(Sb) / tr(Sw) of the first paper's section 5.4.
+    pub fn separability(&self) -> f64 {
+        trace(&self.between) / trace(&self.within)
+    }
+
+    /// Solves the eigenproblem.
+    pub fn discriminant(&self) -> Result<Discriminant<'_>> {
+        let mut within = self.within.clone();
+        add_ridge(&mut within, self.ridge);
+        let whitener = whitener(&within)?;
+        let half = products(whitener.rows(), self.between.rows());
+        Ok(Discriminant {
+            axes: &self.axes,
+            eigen: Eigen::of(&products(half.rows(), whitener.rows()))?,
+            whitener,
+        })
+    }
+}
+
+impl Discriminant<'_> {
+    /// The eigenvalues γ, descending.
+    pub fn values(&self) -> &[f64] {
+        &self.eigen.values
+    }
+
+    /// The rank of Sb.
+    pub fn rank(&self) -> usize {
+        self.eigen.rank()
+    }
+
+    /// Up to `count` of the leading vectors φ, as rows in the space of the features.
+    pub fn vectors(&self, count: usize) -> Matrix<f64> {
+        let in_span = combine(self.eigen.vectors.rows().slice(0..count), self.whitener.rows());
+        combine(in_span.rows(), self.axes.rows())
+    }
+}
+
+/// The eigenvectors of the sum of the subspaces' projectors, from most shared to least. Without the first
+/// few they span the generalized difference subspace. Each subspace is given by orthonormal rows.
+pub fn difference_axes(bases: &[Rows<f32>], most_axes: usize) -> Result<Matrix> {
+    Ok(principal_axes(&stack(bases.iter().copied()).cast(), most_axes)?.cast())
+}
+
+/// The cones that are more than the origin, with unit generators, and their classes.
+fn lit_cones(cones: &[Rows<f32>], classes: &[usize]) -> Result<(Vec<Matrix>, Vec<usize>)> {
+    if cones.len() != classes.len() {
+        return Err(Error::Invalid(format!("{} cones, but {} classes", cones.len(), classes.len())));
+    }
+    let mut lit = (Vec::new(), Vec::new());
+    for (&cone, &class) in cones.iter().zip(classes).filter(|(cone, _)| cone.count() > 0) {
+        let (expected, found) = (cones[0].dimension(), cone.check()?.dimension());
+        if expected != found {
+            return Err(conekit_core::Error::Dimension { expected, found }.into());
+        }
+        lit.extend(Some((unit_rows(cone), class)).filter(|(cone, _)| cone.count() > 0));
+    }
+    if lit.0.is_empty() { Err(conekit_core::Error::Empty.into()) } else { Ok(lit) }
+}

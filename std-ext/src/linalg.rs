@@ -1,0 +1,164 @@
+//! The factorisations that training needs, from faer.
+
+use conekit_core::subspace::normalize;
+use faer::linalg::solvers::Solve;
+use faer::{MatRef, Side};
+use rayon::prelude::*;
+
+use crate::{Error, Matrix, Real, Result, Rows};
+
+/// The eigenvalues of a symmetric matrix, descending, and its eigenvectors as rows.
+#[derive(Clone, Debug)]
+pub(crate) struct Eigen {
+    pub values: Vec<f64>,
+    pub vectors: Matrix<f64>,
+}
+
+impl Eigen {
+    pub fn of(symmetric: &Matrix<f64>) -> Result<Self> {
+        let eigen = view(symmetric).self_adjoint_eigen(Side::Lower).map_err(|_| breakdown())?;
+        let size = symmetric.count();
+        Ok(Self {
+            values: eigen.S().column_vector().iter().rev().copied().collect(),
+            vectors: Matrix::from_fn(size, size, |row, column| eigen.U()[(column, size - 1 - row)]),
+        })
+    }
+
+    /// How many eigenvalues stand clear of the rounding in `f32` data.
+    pub fn rank(&self) -> usize {
+        let floor = 1e-7 * self.values[0].max(0.0);
+        self.values.iter().take_while(|&&value| value > floor).count()
+    }
+
+    /// The first `count` eigenvectors, each times `scale` of its eigenvalue.
+    pub fn scaled(&self, count: usize, scale: impl Fn(f64) -> f64) -> Matrix<f64> {
+        let mut vectors = Matrix::from(self.vectors.rows().slice(0..count));
+        for (vector, &value) in vectors.rows_mut().zip(&self.values) {
+            let factor = scale(value);
+            vector.iter_mut().for_each(|entry| *entry *= factor);
+        }
+        vectors
+    }
+}
+
+/// Orthonormal rows for the leading directions of `rows`, at most `limit` of them, without centring.
+pub(crate) fn principal_axes(rows: &Matrix<f64>, limit: usize) -> Result<Matrix<f64>> {
+    /// Bounds the eigenproblem when both sides of the matrix are long.
+    const LARGEST: usize = 1536;
+    if rows.count() == 0 {
+        return Ok(rows.clone());
+    }
+    if rows.count() >= rows.dimension() && rows.dimension() <= LARGEST {
+        let eigen = Eigen::of(&scatter(rows.rows()))?;
+        return Ok(eigen.scaled(eigen.rank().min(limit), |_| 1.0));
+    }
+    let sample = stack(evenly(rows.count(), LARGEST).map(|index| Rows::single(rows.row(index))));
+    let eigen = Eigen::of(&products(sample.rows(), sample.rows()))?;
+    let weights = eigen.scaled(eigen.rank().min(limit), |value| value.sqrt().recip());
+    Ok(combine(weights.rows(), sample.rows()))
+}
+
+/// The rows x with S x = each row of `right`.
+pub(crate) fn solve(square: &Matrix<f64>, right: &Matrix<f64>) -> Matrix<f64> {
+    // A kernel of learnt partial weights need not be positive definite, so this is LU.
+    let solution = view(square).partial_piv_lu().solve(view(right).transpose());
+    Matrix::from_fn(right.count(), right.dimension(), |row, column| solution[(column, row)])
+}
+
+/// L⁻¹, where L Lᵀ is the given positive definite matrix: its rows whiten that matrix.
+pub(crate) fn whitener(positive: &Matrix<f64>) -> Result<Matrix<f64>> {
+    let size = positive.count();
+    let cholesky = view(positive).llt(Side::Lower).map_err(|_| breakdown())?;
+    let mut inverse = faer::Mat::identity(size, size);
+    cholesky.L().solve_lower_triangular_in_place(&mut inverse);
+    Ok(Matrix::from_fn(size, size, |row, column| inverse[(row, column)]))
+}
+
+/// Σ xxᵀ over the rows x.
+pub(crate) fn scatter<T: Real>(rows: Rows<T>) -> Matrix<f64> {
+    /// Short enough to stay in cache, and for `f32` sums to stay accurate.
+    const BLOCK: usize = 512;
+    let mut total = Matrix::zeros(rows.dimension(), rows.dimension());
+    for start in (0..rows.count()).step_by(BLOCK) {
+        let columns = Matrix::from(rows.slice(start..start + BLOCK)).transposed();
+        add(&mut total, 1.0, &products(columns.rows(), columns.rows()));
+    }
+    total
+}
+
+/// Rows a task takes of a large product. Results do not depend on it or on the number of threads.
+const BAND: usize = 32;
+
+/// A Bᵀ, in parallel.
+pub(crate) fn products<T: Real>(a: Rows<T>, b: Rows<T>) -> Matrix<T> {
+    in_bands(a, b.count(), |band, out| T::products(band, b, out, b.count()))
+}
+
+/// W B, in parallel.
+pub(crate) fn combine<T: Real>(weights: Rows<T>, b: Rows<T>) -> Matrix<T> {
+    in_bands(weights, b.dimension(), |band, out| T::combine(band, b, out, b.dimension()))
+}
+
+fn in_bands<T: Real>(a: Rows<T>, width: usize, fill: impl Fn(Rows<T>, &mut [T]) + Sync) -> Matrix<T> {
+    let mut out = Matrix::zeros(a.count(), width);
+    let bands = out.values_mut().par_chunks_mut(BAND * width.max(1)).enumerate();
+    bands.for_each(|(band, out)| fill(a.slice(band * BAND..(band + 1) * BAND), out));
+    out
+}
+
+/// The rows of all the blocks, in order.
+pub(crate) fn stack<'a, T: Real>(blocks: impl IntoIterator<Item = Rows<'a, T>>) -> Matrix<T> {
+    let rows: Vec<&[T]> = blocks.into_iter().flat_map(Rows::iter).collect();
+    let mut out = Matrix::zeros(rows.len(), rows.first().map_or(0, |row| row.len()));
+    out.rows_mut().zip(rows).for_each(|(to, from)| to.copy_from_slice(from));
+    out
+}
+
+/// Up to `limit` indices below `count`, evenly spread.
+pub(crate) fn evenly(count: usize, limit: usize) -> impl Iterator<Item = usize> + Clone {
+    let taken = count.min(limit);
+    (0..taken).map(move |step| (2 * step + 1) * count / (2 * taken))
+}
+
+/// Adds `factor` times `part`.
+pub(crate) fn add<T: Real>(total: &mut Matrix<f64>, factor: f64, part: &Matrix<T>) {
+    total.values_mut().iter_mut().zip(part.values()).for_each(|(sum, part)| *sum += factor * part.to_f64());
+}
+
+/// The rows less their mean under `masses`, each times the root of its mass. With none given, all are 1.
+pub(crate) fn deviations<T: Real>(rows: Rows<T>, masses: &[T]) -> Matrix<T> {
+    let masses = if masses.is_empty() { vec![T::one(); rows.count()] } else { masses.to_vec() };
+    let total = masses.iter().fold(T::zero(), |total, &mass| total + mass);
+    let sum = Matrix::combine(Rows::single(&masses), rows);
+    let mut deviations = Matrix::from(rows);
+    for (row, mass) in deviations.rows_mut().zip(masses) {
+        let root = mass.sqrt();
+        row.iter_mut().zip(sum.values()).for_each(|(value, &sum)| *value = root * (*value - sum / total));
+    }
+    deviations
+}
+
+/// The rows at unit length, without those that are zero.
+pub(crate) fn unit_rows<T: Real>(rows: Rows<T>) -> Matrix<T> {
+    let mut scaled = Matrix::from(rows);
+    let lit: Vec<_> =
+        scaled.rows_mut().filter_map(|row| normalize(row).then_some(Rows::single(&*row))).collect();
+    if lit.is_empty() { Matrix::zeros(0, rows.dimension()) } else { stack(lit) }
+}
+
+/// Adds `ridge` to the diagonal.
+pub(crate) fn add_ridge(matrix: &mut Matrix<f64>, ridge: f64) {
+    matrix.rows_mut().enumerate().for_each(|(index, row)| row[index] += ridge);
+}
+
+pub(crate) fn trace(matrix: &Matrix<f64>) -> f64 {
+    matrix.rows().iter().enumerate().map(|(index, row)| row[index]).sum()
+}
+
+fn view(matrix: &Matrix<f64>) -> MatRef<'_, f64> {
+    MatRef::from_row_major_slice(matrix.values(), matrix.count(), matrix.dimension())
+}
+
+fn breakdown() -> Error {
+    Error::Invalid("a factorisation broke down on this data; try a lower rank or another method".into())
+}
