@@ -1,3 +1,82 @@
-//! The command line.
+//! The `conekit` command. It only parses, calls the library and prints.
 
-fn main() {}
+mod classify;
+mod demo;
+mod eval;
+mod geometry;
+mod inspect;
+mod output;
+mod reading;
+mod train;
+mod validate;
+mod values;
+
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+use conekit::{Error, Result};
+
+/// Classifies sets of feature vectors by the angles between convex cones.
+#[derive(Parser)]
+#[command(name = "conekit", version, after_help = "Example:\n  conekit demo")]
+enum Command {
+    /// Train a model on labelled sets
+    #[command(after_help = "Examples:\n  conekit train gestures/ -o gestures.cone\n  \
+                            conekit train photos/ --size 32x32 --max-size 16KiB -o photos.cone")]
+    Train(train::Train),
+    /// Label sets with a model
+    #[command(after_help = "Example:\n  conekit classify gestures.cone new/*.csv --json")]
+    Classify(classify::Classify),
+    /// Measure accuracy on sets that were not trained on
+    #[command(after_help = "Examples:\n  conekit eval train/ --test test/ --report report.html\n  \
+                            conekit eval objects/ --train-per-class 5 --repeats 10 --method fast-wcmcm")]
+    Eval(eval::Eval),
+    /// Show a model's method, labels and memory
+    #[command(after_help = "Example:\n  conekit inspect gestures.cone")]
+    Inspect(inspect::Inspect),
+    /// Find the angles between two cones, or between their spans
+    #[command(after_help = "Example:\n  conekit angles a.npy b.npy --json")]
+    Angles(geometry::Angles),
+    /// Project points onto a cone, by non-negative least squares
+    #[command(after_help = "Example:\n  conekit project generators.csv points.csv")]
+    Project(geometry::Project),
+    /// Property-test the numerics in f32 and f64
+    #[command(after_help = "Example:\n  conekit validate --cases 1000 --seed 7")]
+    Validate(validate::Validate),
+    /// Train and classify on a small synthetic problem
+    #[command(after_help = "Examples:\n  conekit demo\n  conekit demo --save shapes/")]
+    Demo(demo::Demo),
+}
+
+impl Command {
+    /// Says whether all went well.
+    fn run(&self, out: &mut dyn Write) -> Result<bool> {
+        match self {
+            Self::Classify(command) => return command.run(out),
+            Self::Validate(command) => return command.run(out),
+            Self::Train(command) => command.run(out),
+            Self::Eval(command) => command.run(out),
+            Self::Inspect(command) => command.run(out),
+            Self::Angles(command) => command.run(out),
+            Self::Project(command) => command.run(out),
+            Self::Demo(command) => command.run(out),
+        }
+        .map(|()| true)
+    }
+}
+
+fn main() -> ExitCode {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let outcome = Command::parse().run(&mut out).and_then(|well| Ok(out.flush().map(|()| well)?));
+    match outcome {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        // Whoever was reading has had enough.
+        Err(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error) => {
+            output::report(&error);
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! `conekit demo`.
+
+use std::fs::create_dir_all;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use conekit::input::write_npy;
+use conekit::synthetic::{SIDE, lit_shapes};
+use conekit::{Dataset, Error, Evaluation, Result, Split, Trainer};
+
+use crate::eval::print;
+
+#[derive(clap::Args)]
+pub struct Demo {
+    /// Also write the sets as .npy files, to FOLDER/train and FOLDER/test
+    #[arg(long, value_name = "FOLDER")]
+    save: Option<PathBuf>,
+}
+
+impl Demo {
+    pub fn run(&self, out: &mut dyn Write) -> Result<()> {
+        let (train, test) = (lit_shapes(8, 1), lit_shapes(10, 2));
+        if let Some(folder) = &self.save {
+            save(&train, &folder.join("train"))?;
+            save(&test, &folder.join("test"))?;
+        }
+        writeln!(
+            out,
+            "Synthetic data: six matte shapes. A set is one object, at {SIDE} × {SIDE} pixels, under 24 lights."
+        )?;
+        writeln!(
+            out,
+            "Training on {} sets, then classifying {} new objects.\n",
+            train.sets.len(),
+            test.sets.len()
+        )?;
+        let trained = Trainer::new().train(&train)?;
+        writeln!(out, "{trained}\n")?;
+        let verdicts = Split::new(&train, &test).judge(&trained.model)?;
+        print(&Evaluation { splits: vec![verdicts] }, out)?;
+        Ok(writeln!(out, "\nNext, on your own sets: conekit train DATA -o MODEL")?)
+    }
+}
+
+fn save(data: &Dataset, folder: &Path) -> Result<()> {
+    data.sets.iter().try_for_each(|set| {
+        let class = folder.join(&set.label);
+        create_dir_all(&class).map_err(|error| Error::from(error).in_file(&class))?;
+        write_npy(class.join(&set.name).with_extension("npy"), set.frames.rows())
+    })
+}

@@ -1,0 +1,131 @@
+//! `conekit angles` and `conekit project`, both in `f64`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use conekit::cone::{Comparer, Cone, ConeAngles, Status};
+use conekit::input::read_matrix;
+use conekit::subspace::{CanonicalAngles, canonical_angles};
+use conekit::{Error, Matrix, Result};
+use serde_json::json;
+
+use crate::output::{row, table, warn};
+use crate::reading::Reading;
+
+#[derive(clap::Args)]
+pub struct Angles {
+    /// The generators of one cone, one a row
+    a: PathBuf,
+    /// The generators of the other
+    b: PathBuf,
+    /// Give the canonical angles between the spans, ascending
+    #[arg(long)]
+    subspace: bool,
+    /// Print one JSON object: cosines, angles (radians), similarity
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(clap::Args)]
+pub struct Project {
+    /// The cone's generators, one a row
+    cone: PathBuf,
+    /// The points, one a row
+    points: PathBuf,
+    /// Print one JSON object a point: weights, residual, angle (radians)
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+impl Angles {
+    pub fn run(&self, out: &mut dyn Write) -> Result<()> {
+        let [a, b] = read_pair(&self.a, &self.b, &self.reading)?;
+        let (cosines, angles, similarity) = if self.subspace {
+            let CanonicalAngles { cosines, angles, similarity } = canonical_angles(&a, &b)?;
+            (cosines, angles, similarity)
+        } else {
+            let ConeAngles { cosines, angles, similarity } = Comparer::default().angles(&a, &b)?;
+            (cosines, angles, similarity)
+        };
+        if self.json {
+            return Ok(writeln!(
+                out,
+                "{}",
+                json!({ "cosines": cosines, "angles": angles, "similarity": similarity })
+            )?);
+        }
+        let mut rows = vec![row!["", "cosine", "radians", "degrees"]];
+        for (number, (cosine, angle)) in (1..).zip(cosines.iter().zip(angles)) {
+            rows.push(row![
+                number,
+                format!("{cosine:.6}"),
+                format!("{angle:.6}"),
+                format!("{:.2}", angle.to_degrees())
+            ]);
+        }
+        table(out, 0, &rows)?;
+        Ok(writeln!(out, "similarity {similarity:.6}")?)
+    }
+}
+
+impl Project {
+    pub fn run(&self, out: &mut dyn Write) -> Result<()> {
+        let [generators, points] = read_pair(&self.cone, &self.points, &self.reading)?;
+        let mut cone = Cone::new(&generators).map_err(|error| error.in_file(&self.cone))?;
+        let mut rows = vec![row!["point", "residual", "angle", "weights"]];
+        for (number, point) in (1..).zip(points.rows().iter()) {
+            let found = cone.project(point).map_err(|error| error.in_file(&self.points))?;
+            let doubt = |cause| Error::Invalid(format!("row {number}: {cause}")).in_file(&self.points);
+            match found.status {
+                Status::Optimal => {}
+                Status::Inexact => {
+                    warn(&doubt("the best weights cannot be expressed in f64; the residual is that of these"))
+                }
+                _ => return Err(doubt("the search for the weights did not end")),
+            }
+            if self.json {
+                writeln!(
+                    out,
+                    "{}",
+                    json!({ "weights": found.weights, "residual": found.residual, "angle": found.angle })
+                )?;
+            } else {
+                let weights: Vec<_> = found.weights.iter().map(|&weight| short(weight)).collect();
+                rows.push(row![
+                    number,
+                    short(found.residual),
+                    found.angle.map_or("none".into(), short),
+                    weights.join(" ")
+                ]);
+            }
+        }
+        Ok(if self.json { Ok(()) } else { table(out, 4, &rows) }?)
+    }
+}
+
+/// A number to about six digits, at any scale.
+fn short(number: f64) -> String {
+    if number == 0.0 || (1e-3..1e6).contains(&number.abs()) {
+        format!("{number:.6}")
+    } else {
+        format!("{number:.5e}")
+    }
+}
+
+fn read_pair(first: &Path, second: &Path, reading: &Reading) -> Result<[Matrix<f64>; 2]> {
+    let [a, b] = [read_matrix(first, &reading.options())?, read_matrix(second, &reading.options())?];
+    if a.dimension() != b.dimension() {
+        let cause = format!(
+            "its rows have {} values, but those of {} have {}",
+            b.dimension(),
+            first.display(),
+            a.dimension()
+        );
+        return Err(Error::Invalid(cause).in_file(second));
+    }
+    Ok([a, b])
+}

@@ -1,0 +1,107 @@
+//! `conekit train`, and the training options that `eval` shares.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use conekit::input::ReadOptions;
+use conekit::{Cones, Dataset, InputCone, Method, Result, Trainer};
+
+use crate::output::progress;
+use crate::reading::Reading;
+use crate::values::{bytes, count, one_of};
+
+#[derive(clap::Args)]
+pub struct Train {
+    /// A folder of <label>/<set> files or image folders, or one table with set and label columns
+    data: PathBuf,
+    /// Where to write the model
+    #[arg(short, long, value_name = "MODEL")]
+    output: PathBuf,
+    #[command(flatten)]
+    training: Training,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Training")]
+pub struct Training {
+    /// The method
+    #[arg(long, default_value = "auto", value_parser = one_of(Method::ALL.iter().map(|&method| (method.name(), method))))]
+    method: Method,
+    /// The most generators in a reference cone [default: by method]
+    #[arg(long, value_name = "R", value_parser = count)]
+    rank: Option<usize>,
+    /// The most generators in the cone of a set to classify [default: by method]
+    #[arg(long, value_name = "R", value_parser = count)]
+    input_rank: Option<usize>,
+    /// How a set to classify becomes a cone; only stream runs on a device [default: stream]
+    #[arg(long, value_name = "WAY", value_parser = one_of(InputCone::ALL.iter().map(|&way| (way.name(), way))))]
+    input_cone: Option<InputCone>,
+    /// How many of the first angles count [default: all]
+    #[arg(long, value_name = "K", value_parser = count)]
+    angles: Option<usize>,
+    /// The dimension of the discriminant space [default: by method]
+    #[arg(long, value_name = "N", value_parser = count)]
+    dimensions: Option<usize>,
+    /// How many references get cone angles [default: 5 for fast-wcmcm, or else all]
+    #[arg(long, value_name = "N", value_parser = count)]
+    shortlist: Option<usize>,
+    /// One reference cone a class, or one a set [default: by method]
+    #[arg(long, value_name = "PER", value_parser = one_of([("class", Cones::Class), ("set", Cones::Set)]))]
+    cones: Option<Cones>,
+    /// Choose a named method's ranks by the first paper's grid search
+    #[arg(long)]
+    search: bool,
+    /// The most bytes that the model may take, such as 16KiB
+    #[arg(long, value_name = "BYTES", value_parser = bytes)]
+    max_size: Option<usize>,
+    /// The most bytes of scratch RAM that it may need
+    #[arg(long, value_name = "BYTES", value_parser = bytes)]
+    max_scratch: Option<usize>,
+    /// The share of known sets to accept; 1 rejects nothing [default: 0.95]
+    #[arg(long, value_name = "SHARE")]
+    accept: Option<f64>,
+}
+
+impl Training {
+    pub fn trainer(&self) -> Trainer {
+        Trainer::new()
+            .method(self.method)
+            .rank(self.rank)
+            .input_rank(self.input_rank)
+            .input_cone(self.input_cone)
+            .angles(self.angles)
+            .dimensions(self.dimensions)
+            .shortlist(self.shortlist)
+            .cones(self.cones)
+            .search(self.search)
+            .max_size(self.max_size)
+            .max_scratch(self.max_scratch)
+            .acceptance(self.accept)
+    }
+}
+
+impl Train {
+    pub fn run(&self, out: &mut dyn Write) -> Result<()> {
+        let data = open(&self.data, &self.reading.options())?;
+        let spinner = progress("training", None);
+        let trained = self.training.trainer().train(&data)?;
+        drop(spinner);
+        trained.model.save(&self.output)?;
+        let header = trained.model.header();
+        let (sets, classes, features) = (data.sets.len(), header.classes, header.features);
+        writeln!(out, "Trained on {sets} sets of {classes} classes, {features} values a frame.\n{trained}")?;
+        let (size, scratch) = (header.file_bytes(), header.scratch_bytes::<f32>(0));
+        Ok(writeln!(
+            out,
+            "Wrote {}: {size} bytes, needing {scratch} bytes of scratch.",
+            self.output.display()
+        )?)
+    }
+}
+
+pub fn open(data: &Path, options: &ReadOptions) -> Result<Dataset> {
+    let _spinner = progress("reading", None);
+    Dataset::open_with(data, options)
+}
