@@ -1,5 +1,7 @@
 //! Shared pieces of the benchmarks.
 
+pub mod data;
+
 use std::hint::black_box;
 use std::time::Instant;
 
