@@ -92,7 +92,7 @@ fn parse<T: Real>(path: &Path, options: &ReadOptions) -> Result<Contents<T>> {
         Format::Image => super::images::read(path, options)?,
         #[cfg(not(feature = "images"))]
         Format::Image => refuse!("images and their folders are read only with conekit's `images` feature"),
-        Format::Table => return table::read(open(path, &metadata)?, metadata.len() as usize, options),
+        Format::Table => return table::read(open(path, &metadata)?, options),
     };
     Ok(Contents { parts: vec![Part { name: None, label: None, frames }], preprocessing, columns: Vec::new() })
 }

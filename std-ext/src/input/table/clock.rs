@@ -42,10 +42,12 @@ enum Name {
 
 impl Clocks {
     /// Watches the first and last features, and those with a telling name or size.
-    pub fn new(head: &Head, columns: &Columns, decimal: Decimal) -> Self {
+    pub fn new(head: &Head, columns: &Columns) -> Self {
         let watches = columns.features.iter().enumerate().map(|(feature, &column)| {
             let name = head.names(column).map(Name::of).fold(Name::Plain, |a, b| if b > a { b } else { a });
-            let first = parse(head.data[0].cell(column), decimal).unwrap_or_default();
+            let cell = head.data[0].cell(column);
+            let first =
+                parse(cell, Decimal::Point).or_else(|| parse(cell, Decimal::Comma)).unwrap_or_default();
             let (least_step, greatest_step) = (f64::INFINITY, f64::NEG_INFINITY);
             Watch { feature, name, first, last: first, steps: 0, least_step, greatest_step }
         });

@@ -54,6 +54,11 @@ impl Columns {
         }
         Ok(Self { features, set, label, kept, margin })
     }
+
+    /// The set and label columns.
+    pub fn keys(&self) -> [Option<usize>; 2] {
+        [self.set, self.label]
+    }
 }
 
 /// The columns with a name, in any letter case if none has it exactly.

@@ -13,7 +13,7 @@ use crate::input::ReadOptions;
 pub(super) struct Head<'a> {
     /// The number of columns.
     pub width: usize,
-    /// Where a row of that width begins, for messages.
+    /// The line of a row of that width, for messages.
     pub example: usize,
     /// The rows that name the columns: usually one, or a second with units.
     headers: Vec<Vec<&'a [u8]>>,
@@ -28,7 +28,8 @@ impl<'a> Head<'a> {
             || invalid!("it has no rows of numbers; write one frame a line, with commas between values");
         let typical = typical(rows).ok_or_else(no_data)?;
         let mut first = first_data(rows, typical, options).ok_or_else(no_data)?;
-        let mut head = Self { width: typical.width, example: typical.start, headers: Vec::new(), data: &[] };
+        let example = text.block.line(typical.start);
+        let mut head = Self { width: typical.width, example, headers: Vec::new(), data: &[] };
 
         let has_words = rows[..first].iter().any(|row| !row.is_comment() && row.width == head.width);
         let below = &rows[first + 1..];
@@ -66,7 +67,7 @@ impl<'a> Head<'a> {
             self.headers.push([&[&b""[..]], names.as_slice()].concat());
         } else if text.delimiter != b' ' && !row.is_comment() && is_list_of_names(row, self.width) {
             // The header is right and the rows are wrong: reading them will say where.
-            (self.width, self.example) = (names.len(), row.start);
+            (self.width, self.example) = (names.len(), text.block.line(row.start));
             self.headers.push(names);
         }
     }
@@ -173,6 +174,6 @@ fn is_pandas_header(text: Text, row: &Row, below: &[Row], width: usize) -> Resul
     refuse!(
         "line {} counts 0, 1, …, so it could be the header that pandas writes, or a frame; \
          give --header yes or --header no",
-        text.line(row.start)
+        text.block.line(row.start)
     )
 }

@@ -1,9 +1,12 @@
 //! Text tables: one set, or many in a long table with set and label columns.
 
+mod blocks;
 mod clock;
 mod columns;
+mod decimal;
 mod header;
 mod number;
+mod plain;
 mod sets;
 mod text;
 
@@ -13,9 +16,11 @@ use super::array::not_finite;
 use super::source::Contents;
 use super::{Decimal, Orientation, Part, ReadOptions, limits};
 use crate::{Error, Preprocessing, Real, Result};
+use blocks::Blocks;
 use clock::Clocks;
 use columns::{Columns, argument};
 use header::Head;
+use plain::Plain;
 use sets::Sets;
 use text::{Row, Text, quoted};
 
@@ -31,70 +36,90 @@ use text::{Row, Text, quoted};
 /// # Ok::<(), conekit::Error>(())
 /// ```
 pub fn parse_table<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Part<T>>> {
-    Ok(read(bytes, bytes.len(), options)?.parts)
+    Ok(read(bytes, options)?.parts)
 }
 
-/// Reads a table of about `length` bytes.
-pub(super) fn read<T: Real>(source: impl Read, length: usize, options: &ReadOptions) -> Result<Contents<T>> {
-    let mut bytes = Vec::new();
-    limits::reserve(&mut bytes, length)?;
+/// Reads a table block by block. The first block settles the layout.
+pub(super) fn read<T: Real>(source: impl Read, options: &ReadOptions) -> Result<Contents<T>> {
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-    decoder.utf8_passthru(true).strip_bom(true).build(source).read_to_end(&mut bytes)?;
-
-    let text = Text::new(&bytes)?;
+    let mut blocks = Blocks::new(decoder.utf8_passthru(true).strip_bom(true).build(source));
+    let mut text = Text::new(blocks.advance()?);
     let first_rows = text.first_rows();
     let head = Head::new(text, &first_rows, options)?;
-    let table = Table { text, columns: Columns::new(&head, options)?, head };
-    let transpose = options.orientation == Some(Orientation::Columns);
-    let decimal = options.decimal.map_or_else(|| table.decimal(), Ok)?;
-    let mut parts = table.sets(decimal, !transpose)?;
-    for part in parts.iter_mut().filter(|_| transpose) {
-        limits::check_shape(part.frames.dimension(), part.frames.count())?;
-        part.frames = part.frames.transposed();
+    let columns = Columns::new(&head, options)?;
+    let mut start = text.block.skip_line_ends(head.data[0].start);
+    let table = Table { top: text.block.line(start), head: &head, columns: &columns };
+
+    let (mut sets, mut clocks) = (Sets::new(&columns), Clocks::new(&head, &columns));
+    let (delimiter, mut decimal) = (text.delimiter, options.decimal);
+    while !text.block.bytes.is_empty() {
+        if decimal.is_none() {
+            decimal = decimal::recognise(text, start, &columns.features)?;
+        }
+        table.rows::<T>(text, start, decimal.unwrap_or(Decimal::Point), |start, keys, frame| {
+            clocks.push(frame, sets.push(text, start, keys, frame)?);
+            Ok(())
+        })?;
+        (text, start) = (Text { block: blocks.advance()?, delimiter }, 0);
     }
-    let names = table.columns.features.iter().filter_map(|&column| table.head.names(column).next());
+
+    let mut parts = sets.finish()?;
+    if options.orientation == Some(Orientation::Columns) {
+        for part in &mut parts {
+            limits::check_shape(part.frames.dimension(), part.frames.count())?;
+            part.frames = part.frames.transposed();
+        }
+        return Ok(Contents { parts, preprocessing: Preprocessing::None, columns: Vec::new() });
+    }
+    clocks.check(&head, &columns)?;
+    let names = columns.features.iter().filter_map(|&column| head.names(column).next());
     let columns = names.map(|name| String::from_utf8_lossy(name).into_owned()).collect();
     Ok(Contents { parts, preprocessing: Preprocessing::None, columns })
 }
 
-/// A table whose layout is known.
+fn is_finite_as<T: Real>(value: f64) -> bool {
+    T::from_f64(value).is_finite()
+}
+
+/// The layout of a table.
 struct Table<'a> {
-    text: Text<'a>,
-    head: Head<'a>,
-    columns: Columns,
+    head: &'a Head<'a>,
+    columns: &'a Columns,
+    /// The line of the first row of data.
+    top: usize,
 }
 
 impl Table<'_> {
-    fn sets<T: Real>(&self, decimal: Decimal, check_clocks: bool) -> Result<Vec<Part<T>>> {
-        let mut sets = Sets::new(self.text, &self.columns);
-        let mut clocks = Clocks::new(&self.head, &self.columns, decimal);
+    /// Hands over each row of a block from `start` on: its place, its set and label cells, and its features.
+    fn rows<T: Real>(
+        &self,
+        text: Text,
+        mut start: usize,
+        decimal: Decimal,
+        mut take: impl FnMut(usize, [&[u8]; 2], &[f64]) -> Result<()>,
+    ) -> Result<()> {
         let mut frame = vec![0.0; self.columns.features.len()];
-        let (mut reader, mut row) = (self.text.rows_from(self.head.data[0].start), Row::default());
-        let mut count = 0;
+        if let Some(plain) = Plain::new(text, self.head.width, self.columns, decimal) {
+            while let Some((keys, next)) = plain.row(start, &mut frame)
+                && frame.iter().fold(true, |all, &value| all & is_finite_as::<T>(value))
+            {
+                take(start, keys, &frame)?;
+                start = next;
+            }
+        }
+        let (mut reader, mut row) = (text.rows_from(start), Row::default());
         while reader.advance(&mut row) {
             if row.is_comment() {
                 continue;
             }
+            let keys = self.columns.keys().map(|column| column.map_or(&[][..], |column| row.cell(column)));
             match self.parse_row::<T>(&row, decimal, &mut frame) {
-                Ok(()) => count += 1,
-                Err(_) if self.repeats_header(&row) => continue,
-                Err(column) => return Err(self.explain(&row, column, decimal)),
-            }
-            limits::check_shape(count, frame.len())?;
-            let (set, same_set) = sets.of(&row)?;
-            clocks.push(&frame, same_set);
-            limits::reserve(&mut set.values, frame.len())?;
-            set.values.extend(frame.iter().copied().map(T::from_f64));
-            // The peak matters only while it could still be one that underflows.
-            if set.peak < f32::MIN_POSITIVE.into() {
-                set.peak = frame.iter().fold(set.peak, |peak, value| value.abs().max(peak));
+                Ok(()) => take(row.start, keys, &frame)?,
+                Err(_) if self.repeats_header(&row) => {}
+                Err(column) => return Err(self.explain(text, &row, column, decimal)),
             }
         }
-        limits::check_shape(count, frame.len())?;
-        if check_clocks {
-            clocks.check(&self.head, &self.columns)?;
-        }
-        sets.finish()
+        Ok(())
     }
 
     /// Fills `frame` with the features of a row, or returns the column that is wrong.
@@ -113,7 +138,7 @@ impl Table<'_> {
         }
         for (value, &column) in frame.iter_mut().zip(&self.columns.features) {
             let parsed = number::parse(row.cell(column), decimal);
-            *value = parsed.filter(|&value| T::from_f64(value).is_finite()).ok_or(column)?;
+            *value = parsed.filter(|&value| is_finite_as::<T>(value)).ok_or(column)?;
         }
         Ok(())
     }
@@ -125,10 +150,10 @@ impl Table<'_> {
     }
 
     /// Why `parse_row` stopped at a column, and the remedy.
-    fn explain(&self, row: &Row, column: usize, decimal: Decimal) -> Error {
+    fn explain(&self, text: Text, row: &Row, column: usize, decimal: Decimal) -> Error {
         let (cell, width) = (row.cell(column), self.head.width);
         if row.width > width || row.written() < width {
-            let (line, other) = (self.text.line(row.start), self.text.line(self.head.example));
+            let (line, other) = (text.block.line(row.start), self.head.example);
             return invalid!(
                 "line {line}: {} value{}, but line {other} has {width}; give every row the same columns, \
                  or start the line with \"# \" if it is a comment",
@@ -136,8 +161,8 @@ impl Table<'_> {
                 if row.width == 1 { "" } else { "s" }
             );
         }
-        let (shown, argument) = (quoted(cell), argument(&self.head, column));
-        let at_top = row.start == self.head.data[0].start;
+        let (shown, argument) = (quoted(cell), argument(self.head, column));
+        let at_top = text.block.line(row.start) == self.top;
         let could_be_header = at_top && self.head.names(column).next().is_none();
         let cause = match number::parse(cell, decimal) {
             _ if column < self.columns.margin => {
@@ -158,43 +183,6 @@ impl Table<'_> {
             None => format!("{shown} is not a number; correct it, or give --ignore-column {argument}"),
         };
         let hint = if could_be_header { "; if this line is a header, give --header yes" } else { "" };
-        self.text.error(row, column, cause + hint)
-    }
-
-    /// The decimal mark, from the first number that can be read with only one of the two.
-    fn decimal(&self) -> Result<Decimal> {
-        let (start, delimiter) = (self.head.data[0].start, self.text.delimiter);
-        let holds = |byte| self.text.bytes[start..].contains(&byte);
-        // Spreadsheets write these two delimiters in the countries where a point separates thousands.
-        let may_be_local = matches!(delimiter, b';' | b'\t');
-        if !(holds(if delimiter == b',' { b'"' } else { b',' }) || may_be_local && holds(b'.')) {
-            return Ok(Decimal::Point);
-        }
-        let (mut reader, mut row) = (self.text.rows_from(start), Row::default());
-        let (mut with_point, mut with_comma, mut has_integers) = (None, None, false);
-        while reader.advance(&mut row) {
-            for &column in self.columns.features.iter().take_while(|&&it| it < row.width && !row.is_comment())
-            {
-                let cell = row.cell(column);
-                let place = || (row.clone(), column);
-                match [Decimal::Point, Decimal::Comma].map(|decimal| number::parse(cell, decimal)) {
-                    [Some(_), None] => return Ok(Decimal::Point),
-                    [None, Some(_)] => return Ok(Decimal::Comma),
-                    [None, None] => {}
-                    _ if cell.contains(&b'.') => drop(with_point.get_or_insert_with(place)),
-                    _ if cell.contains(&b',') => drop(with_comma.get_or_insert_with(place)),
-                    _ => has_integers = true,
-                }
-            }
-        }
-        // Every mark has three digits after it. Beside whole numbers, it may well separate thousands.
-        let (row, column) = match (with_point, with_comma) {
-            (None, None) => return Ok(Decimal::Point),
-            (Some(_), None) if !may_be_local || !has_integers => return Ok(Decimal::Point),
-            (None, Some(_)) if delimiter == b';' && !has_integers => return Ok(Decimal::Comma),
-            (_, Some(place)) | (Some(place), _) => place,
-        };
-        let cause = "could have a fraction or be in thousands; give --decimal point or --decimal comma";
-        Err(self.text.error(&row, column, format!("{} {cause}", quoted(row.cell(column)))))
+        text.error(row.start, column, cause + hint)
     }
 }

@@ -13,6 +13,30 @@ pub(super) fn parse(cell: &[u8], decimal: Decimal) -> Option<f64> {
     parse_local(cell, decimal)
 }
 
+/// The number that `text` begins with, and its length. What follows may show it to be only part of one.
+#[inline]
+pub(super) fn parse_start(text: &[u8], decimal: Decimal) -> Option<(f64, usize)> {
+    if decimal == Decimal::Point {
+        return fast_float2::parse_partial(text).ok();
+    }
+    // Up to 15 digits and a power of ten are exact, so their quotient is correctly rounded.
+    let sign = usize::from(text.first() == Some(&b'-'));
+    let (mut digits, mut scale, mut length) = (0_u64, None, sign);
+    for &byte in text[sign..].iter().take(16) {
+        match byte {
+            b'0'..=b'9' => (digits, scale) = (digits * 10 + u64::from(byte - b'0'), scale.map(|it| it * 10)),
+            b',' if scale.is_none() && length > sign => scale = Some(1_u64),
+            b'e' | b'E' => break,
+            _ if length == sign => return None,
+            _ => return Some((digits as f64 / scale.unwrap_or(1) as f64 * [1.0, -1.0][sign], length)),
+        }
+        length += 1;
+    }
+    let length =
+        text.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b',' | b'-' | b'+' | b'e' | b'E')).count();
+    Some((parse_local(&text[..length], decimal)?, length))
+}
+
 /// Reads a decimal comma, digits in groups of three, and a typeset minus sign.
 fn parse_local(cell: &[u8], decimal: Decimal) -> Option<f64> {
     let (mark, separator) = if decimal == Decimal::Point { (b'.', b',') } else { (b',', b'.') };

@@ -3,72 +3,85 @@
 use std::collections::HashMap;
 
 use super::columns::Columns;
-use super::text::{Row, Text};
-use crate::input::Part;
+use super::text::Text;
 use crate::input::array::check_underflow;
+use crate::input::{Part, limits};
 use crate::{Matrix, Real, Result};
 
 /// The rows so far of one set. A name or label is empty where the table has no such column.
-pub(super) struct Group<T> {
+struct Group<T> {
     name: String,
     label: String,
-    /// Where its first row begins.
-    start: usize,
-    pub values: Vec<T>,
+    /// The line of its first row.
+    line: usize,
+    values: Vec<T>,
     /// The greatest magnitude as written.
-    pub peak: f64,
+    peak: f64,
 }
 
 /// The sets of a table, in order of their first rows.
 pub(super) struct Sets<'a, T> {
-    text: Text<'a>,
     columns: &'a Columns,
     groups: Vec<Group<T>>,
     places: HashMap<(String, String), usize>,
     current: usize,
+    rows: usize,
 }
 
 impl<'a, T: Real> Sets<'a, T> {
-    pub fn new(text: Text<'a>, columns: &'a Columns) -> Self {
-        Self { text, columns, groups: Vec::new(), places: HashMap::new(), current: 0 }
+    pub fn new(columns: &'a Columns) -> Self {
+        Self { columns, groups: Vec::new(), places: HashMap::new(), current: 0, rows: 0 }
     }
 
-    /// The set of a row, and whether the row before was in it too.
+    /// Adds the row at `start` to the set that its cells name. Says whether the row before was in it too.
     #[inline]
-    pub fn of(&mut self, row: &Row) -> Result<(&mut Group<T>, bool)> {
-        let Columns { set, label, .. } = *self.columns;
-        let has = |column: Option<usize>, key: &str| column.is_none_or(|it| row.cell(it) == key.as_bytes());
-        let same =
-            self.groups.get(self.current).is_some_and(|it| has(set, &it.name) && has(label, &it.label));
+    pub fn push(
+        &mut self,
+        text: Text,
+        start: usize,
+        [name, label]: [&[u8]; 2],
+        frame: &[f64],
+    ) -> Result<bool> {
+        self.rows += 1;
+        limits::check_shape(self.rows, frame.len())?;
+        let is_same = |key: &str, cell: &[u8]| key.bytes().eq(cell.iter().copied());
+        let same = self
+            .groups
+            .get(self.current)
+            .is_some_and(|it| is_same(&it.name, name) && is_same(&it.label, label));
         if !same {
-            let key = (self.key(row, set)?, self.key(row, label)?);
+            let key =
+                (key(text, start, self.columns.set, name)?, key(text, start, self.columns.label, label)?);
             self.current = *self.places.entry(key).or_insert_with_key(|(name, label)| {
                 let (name, label) = (name.clone(), label.clone());
-                self.groups.push(Group { name, label, start: row.start, values: Vec::new(), peak: 0.0 });
+                self.groups.push(Group {
+                    name,
+                    label,
+                    line: text.block.line(start),
+                    values: Vec::new(),
+                    peak: 0.0,
+                });
                 self.groups.len() - 1
             });
         }
-        Ok((&mut self.groups[self.current], same))
-    }
-
-    fn key(&self, row: &Row, column: Option<usize>) -> Result<String> {
-        let Some(column) = column else { return Ok(String::new()) };
-        match str::from_utf8(row.cell(column)) {
-            Ok("") => {
-                Err(self.text.error(row, column, "the cell is empty; give every row its set and label"))
-            }
-            Ok(key) => Ok(key.to_owned()),
-            Err(_) => Err(self.text.error(row, column, "this is not UTF-8; save the table as CSV UTF-8")),
+        let group = &mut self.groups[self.current];
+        limits::reserve(&mut group.values, frame.len())?;
+        group.values.extend(frame.iter().copied().map(T::from_f64));
+        // The peak matters only while it could still be one that underflows.
+        if group.peak < f32::MIN_POSITIVE.into() {
+            group.peak = frame.iter().fold(group.peak, |peak, value| value.abs().max(peak));
         }
+        Ok(same)
     }
 
     /// The finished sets. Names that start again under each label become `label/name`.
     pub fn finish(self) -> Result<Vec<Part<T>>> {
-        let qualify = self.names_repeat()?;
         let dimension = self.columns.features.len();
-        let parts = self.groups.into_iter().map(|Group { name, label, start, mut values, peak }| {
+        limits::check_shape(self.rows, dimension)?;
+        let qualify = self.names_repeat()?;
+        let parts = self.groups.into_iter().map(|Group { name, label, line, mut values, peak }| {
             check_underflow(&values, || Ok(peak))
-                .map_err(|cause| invalid!("the set at line {}: {cause}", self.text.line(start)))?;
+                .map_err(|cause| invalid!("the set at line {line}: {cause}"))?;
             values.shrink_to_fit();
             Ok(Part {
                 name: self.columns.set.map(|_| if qualify { format!("{label}/{name}") } else { name }),
@@ -84,16 +97,15 @@ impl<'a, T: Real> Sets<'a, T> {
         let mut firsts: HashMap<&str, &Group<T>> = HashMap::new();
         let repeats = self.groups.iter().filter_map(|group| {
             let first = *firsts.entry(&group.name).or_insert(group);
-            (first.start != group.start).then_some((first, group))
+            (first.line != group.line).then_some((first, group))
         });
         let repeats: Vec<_> = repeats.collect();
         let Some(&(first, second)) = repeats.first() else { return Ok(false) };
-        let line = |group: &Group<T>| self.text.line(group.start);
         if self.columns.set.is_none() {
             refuse!(
                 "line {}: the label changes, but there is no column called set; \
                  name the column that tells sets apart with --set-column",
-                line(second)
+                second.line
             );
         }
         let mut sizes: HashMap<&str, usize> = HashMap::new();
@@ -104,13 +116,23 @@ impl<'a, T: Real> Sets<'a, T> {
             refuse!(
                 "line {}: set {:?} has the label {:?}, but {:?} at line {}; \
                  correct the label, or give the two sets different names",
-                line(second),
+                second.line,
                 second.name,
                 second.label,
                 first.label,
-                line(first)
+                first.line
             );
         }
         Ok(true)
+    }
+}
+
+/// The name or label in a cell.
+fn key(text: Text, start: usize, column: Option<usize>, cell: &[u8]) -> Result<String> {
+    let Some(column) = column else { return Ok(String::new()) };
+    match str::from_utf8(cell) {
+        Ok("") => Err(text.error(start, column, "the cell is empty; give every row its set and label")),
+        Ok(key) => Ok(key.to_owned()),
+        Err(_) => Err(text.error(start, column, "this is not UTF-8; save the table as CSV UTF-8")),
     }
 }

@@ -2,14 +2,14 @@
 
 use csv::ByteRecord;
 
+use super::blocks::Block;
 use super::number::is_number;
-use crate::input::limits;
-use crate::{Error, Result};
+use crate::Error;
 
-/// A table's text and its delimiter. A space stands for any run of spaces and tabs.
+/// A block of a table's text, and its delimiter. A space stands for any run of spaces and tabs.
 #[derive(Clone, Copy)]
 pub(super) struct Text<'a> {
-    pub bytes: &'a [u8],
+    pub block: Block<'a>,
     pub delimiter: u8,
 }
 
@@ -78,20 +78,16 @@ impl Reader<'_> {
 
 impl<'a> Text<'a> {
     /// Chooses the delimiter that finds the most numbers in the first rows, or else spaces.
-    pub fn new(bytes: &'a [u8]) -> Result<Self> {
-        if bytes[..bytes.len().min(1024)].contains(&0) {
-            refuse!("this is not text, or is UTF-16 with no byte-order mark; save it as UTF-8");
-        }
-        check_line_lengths(bytes)?;
+    pub fn new(block: Block<'a>) -> Self {
         let scores =
-            [b'|', b',', b';', b'\t'].map(|delimiter| (Self { bytes, delimiter }.score(), delimiter));
+            [b'|', b',', b';', b'\t'].map(|delimiter| (Self { block, delimiter }.score(), delimiter));
         let best = scores.into_iter().filter(|&(score, _)| score > 0).max_by_key(|&(score, _)| score);
-        Ok(Self { bytes, delimiter: best.map_or(b' ', |(_, delimiter)| delimiter) })
+        Self { block, delimiter: best.map_or(b' ', |(_, delimiter)| delimiter) }
     }
 
     /// The bytes in cells that are numbers, less those in cells that spaces would split into numbers.
     fn score(self) -> isize {
-        if !self.bytes[..self.bytes.len().min(1 << 20)].contains(&self.delimiter) {
+        if !self.block.bytes.contains(&self.delimiter) {
             return 0;
         }
         let score = |row: &Row, cell: &[u8]| {
@@ -108,7 +104,9 @@ impl<'a> Text<'a> {
     /// Enough rows to show the layout: a few hundred short ones, or a few long ones.
     pub fn first_rows(self) -> Vec<Row> {
         let (mut reader, mut row, mut rows) = (self.rows_from(0), Row::default(), Vec::<Row>::new());
-        let enough = |rows: &[Row]| rows.iter().nth_back(3).is_some_and(|row| row.start > 1 << 13);
+        let enough = |rows: &[Row]| {
+            rows.iter().nth_back(3).is_some_and(|row| row.start > 1 << 13 && !row.is_comment())
+        };
         while !enough(&rows) && reader.advance(&mut row) {
             rows.push(row.clone());
         }
@@ -118,39 +116,15 @@ impl<'a> Text<'a> {
     /// The rows from a place in the text on.
     pub fn rows_from(self, offset: usize) -> Reader<'a> {
         let mut builder = csv::ReaderBuilder::new();
-        builder.delimiter(self.delimiter).has_headers(false).flexible(true).buffer_capacity(1 << 16);
+        builder.delimiter(self.delimiter).has_headers(false).flexible(true);
         let unjoined = (self.delimiter == b' ').then(ByteRecord::new);
-        Reader { csv: builder.from_reader(&self.bytes[offset..]), offset, unjoined }
+        Reader { csv: builder.from_reader(&self.block.bytes[offset..]), offset, unjoined }
     }
 
-    /// The line, from 1, of the row that begins at `start`.
-    pub fn line(self, start: usize) -> usize {
-        let blank = self.bytes[start..].iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
-        let ends = |end| self.bytes[..start + blank].iter().filter(|&&byte| byte == end).count();
-        1 + ends(b'\n').max(ends(b'\r'))
+    /// An error at a cell of the row that begins at `start`.
+    pub fn error(self, start: usize, column: usize, cause: impl std::fmt::Display) -> Error {
+        invalid!("line {}, column {}: {cause}", self.block.line(start), column + 1)
     }
-
-    /// An error at a cell.
-    pub fn error(self, row: &Row, column: usize, cause: impl std::fmt::Display) -> Error {
-        invalid!("line {}, column {}: {cause}", self.line(row.start), column + 1)
-    }
-}
-
-/// Refuses a line of far too many cells before it is split, which takes several times its size.
-fn check_line_lengths(bytes: &[u8]) -> Result<()> {
-    let is_end = |byte: &u8| matches!(byte, b'\r' | b'\n');
-    if bytes.chunks_exact(limits::DIMENSION / 2).all(|chunk| chunk.iter().any(is_end)) {
-        return Ok(());
-    }
-    for line in bytes.split(is_end) {
-        let count = |delimiter| line.iter().filter(|&&byte| byte == delimiter).count();
-        let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
-        let cells = b",;\t|".map(count).into_iter().fold(words, usize::max);
-        if cells > 2 * limits::DIMENSION {
-            limits::check_shape(1, cells)?;
-        }
-    }
-    Ok(())
 }
 
 /// A cell as messages quote it.
