@@ -2,8 +2,9 @@
 
 use std::hint::black_box;
 
-use conekit::Matrix;
 use conekit::cone::{Comparer, Cone, Search};
+use conekit::synthetic::lit_shapes;
+use conekit::{Matrix, Method, Trainer};
 use criterion::Criterion;
 use fastrand::Rng;
 
@@ -46,9 +47,22 @@ fn cone_pair(criterion: &mut Criterion) {
     }
 }
 
+fn classification(criterion: &mut Criterion) {
+    let (training, unseen) = (lit_shapes(5, 1), lit_shapes(5, 2));
+    let mut sets = unseen.sets.iter().cycle();
+    let mut group = criterion.benchmark_group("classify");
+    for (name, method) in [("default", Method::Auto), ("fast-wcmcm", Method::FastWcmcm)] {
+        let model = Trainer::new().method(method).fit(&training).unwrap();
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| model.classify(&sets.next().unwrap().frames).unwrap())
+        });
+    }
+}
+
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     nnls(&mut criterion);
     cone_pair(&mut criterion);
+    classification(&mut criterion);
     criterion.final_summary();
 }

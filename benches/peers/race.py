@@ -71,8 +71,10 @@ def print_kernel() -> None:
 def main() -> int:
     names = [*ROWS, "kernel"]
     parser = argparse.ArgumentParser(prog="benches/race", description=__doc__)
-    parser.add_argument("rows", nargs="*", choices=names, help="all by default")
-    chosen = parser.parse_args().rows or names
+    parser.add_argument("rows", nargs="*", default=names, help=f"any of {', '.join(names)}; all by default")
+    chosen = parser.parse_args().rows
+    if unknown := set(chosen) - set(names):
+        parser.error(f"no row is named {min(unknown)}; choose from {', '.join(names)}")
     # scikit-learn runs at its defaults, which often end at the cap on rounds.
     warnings.simplefilter("ignore", ConvergenceWarning)
 
