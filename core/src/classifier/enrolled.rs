@@ -86,7 +86,8 @@ impl<'a> Iterator for Examples<'a> {
         let label_bytes = word(&mut rest)? as usize;
         let label = Some(rest.split_off(..label_bytes)?).filter(|_| class == self.classes);
         let classes = self.classes.max(class + 1);
-        let generators = Table::take(&mut rest, self.sizes.generators)?;
+        let generators =
+            Table::take(&mut rest.split_off(..self.sizes.generators.bytes())?, self.sizes.generators);
         let floats = rest.split_off(..4 * self.sizes.floats(self.index, classes))?.as_chunks().0;
         (self.rest, self.index, self.classes) = (rest, self.index + 1, classes);
         Some(Example { reference: Reference { class, generators, mixing: None }, label, floats })
@@ -120,7 +121,7 @@ impl<B: AsRef<[u8]>> Enrolled<B> {
             return Err(Error::Damaged);
         }
         let short = Error::Length { expected: length as usize, found: bytes.len() };
-        let body = verified(bytes.get(..length as usize).ok_or(short)?)?;
+        let body = verified(bytes.get(..length as usize).ok_or(short)?).ok_or(Error::Damaged)?;
         if owner != model.checksum {
             return Err(Error::OtherModel);
         }

@@ -15,7 +15,7 @@ use self::table::Table;
 use crate::{Error, Front, Result};
 
 /// The CRC-32 (as in zip and PNG) that ends a model.
-pub fn checksum(bytes: &[u8]) -> u32 {
+pub const fn checksum(bytes: &[u8]) -> u32 {
     // The wide table is several times faster, and would cost a device 16 KiB.
     type Lookup = crc::Table<{ if cfg!(feature = "std") { 16 } else { 1 } }>;
     static CRC: crc::Crc<u32, Lookup> = crc::Crc::<u32, Lookup>::new(&crc::CRC_32_ISO_HDLC);
@@ -23,11 +23,18 @@ pub fn checksum(bytes: &[u8]) -> u32 {
 }
 
 /// Splits off the checksum that ends `bytes`, if it is right.
-pub(crate) fn verified(bytes: &[u8]) -> Result<&[u8]> {
+pub(crate) const fn verified(bytes: &[u8]) -> Option<&[u8]> {
     match bytes.split_last_chunk() {
-        Some((body, &sum)) if checksum(body) == u32::from_le_bytes(sum) => Ok(body),
-        _ => Err(Error::Damaged),
+        Some((body, &sum)) if checksum(body) == u32::from_le_bytes(sum) => Some(body),
+        _ => None,
     }
+}
+
+/// Takes `length` bytes off the front, or all that there are.
+const fn take<'a>(bytes: &mut &'a [u8], length: usize) -> &'a [u8] {
+    let (front, rest) = bytes.split_at(if length < bytes.len() { length } else { bytes.len() });
+    *bytes = rest;
+    front
 }
 
 pub(crate) fn write_words(bytes: &mut [u8], words: &[u32]) {
@@ -54,54 +61,83 @@ pub struct Model<'a> {
 
 impl<'a> Model<'a> {
     /// Checks a model's bytes.
-    pub fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
-        let model = Self::without_checksum(bytes)?;
-        verified(bytes).map(|_| model)
+    ///
+    /// In a `static` this runs at compile time. The view then takes no RAM, and link-time optimisation
+    /// drops the code of the methods that the model does not use.
+    pub const fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
+        match Self::without_checksum(bytes) {
+            Ok(_) if verified(bytes).is_none() => Err(Error::Damaged),
+            checked => checked,
+        }
     }
 
     /// Checks all but the checksum, for bytes that have passed it before.
-    pub fn without_checksum(bytes: &'a [u8]) -> Result<Self> {
-        let header = Header::decode(bytes)?;
+    pub const fn without_checksum(bytes: &'a [u8]) -> Result<Self> {
+        let header = match Header::decode(bytes) {
+            Ok(header) => header,
+            Err(error) => return Err(error),
+        };
         if bytes.len() != header.file_bytes() {
             return Err(Error::Length { expected: header.file_bytes(), found: bytes.len() });
         }
-        Self::split(header, bytes).filter(Self::is_consistent).ok_or(Error::Damaged)
+        match Self::split(header, bytes) {
+            Some(model) if model.is_consistent() => Ok(model),
+            _ => Err(Error::Damaged),
+        }
     }
 
-    fn split(header: Header, bytes: &'a [u8]) -> Option<Self> {
-        let layout = header.layout();
-        let rest = &mut bytes.get(Header::BYTES..)?;
+    const fn split(header: Header, mut bytes: &'a [u8]) -> Option<Self> {
+        let (layout, rest) = (header.layout(), &mut bytes);
+        take(rest, Header::BYTES);
+        let label_ends = take(rest, 4 * header.classes).as_chunks().0;
+        let Ok(label_text) = str::from_utf8(take(rest, header.label_bytes)) else { return None };
+        let Some(&checksum) = rest.last_chunk() else { return None };
         Some(Self {
             header,
-            checksum: u32::from_le_bytes(*bytes.last_chunk()?),
-            label_ends: rest.split_off(..4 * header.classes)?.as_chunks().0,
-            label_text: str::from_utf8(rest.split_off(..header.label_bytes)?).ok()?,
-            references: rest.split_off(..4 * header.references)?.as_chunks().0,
-            standardisation: Table::take(rest, layout.standardisation)?,
-            projection: Table::take(rest, layout.projection)?,
-            angle_weights: Table::take(rest, layout.angle_weights)?,
-            generators: Table::take(rest, layout.generators)?,
-            mixings: Table::take(rest, layout.mixings)?,
-            readout: Table::take(rest, layout.readout)?,
-            explained: Table::take(rest, layout.explained)?,
+            checksum: u32::from_le_bytes(checksum),
+            label_ends,
+            label_text,
+            references: take(rest, 4 * header.references).as_chunks().0,
+            standardisation: Table::take(rest, layout.standardisation),
+            projection: Table::take(rest, layout.projection),
+            angle_weights: Table::take(rest, layout.angle_weights),
+            generators: Table::take(rest, layout.generators),
+            mixings: Table::take(rest, layout.mixings),
+            readout: Table::take(rest, layout.readout),
+            explained: Table::take(rest, layout.explained),
         })
     }
 
-    fn is_consistent(&self) -> bool {
-        let in_range = |(class, rank)| class < self.header.classes && rank <= self.header.rank;
-        (0..self.header.classes).all(|class| self.label(class).is_some())
-            && (0..self.header.references).all(|index| in_range(self.reference(index)))
+    const fn is_consistent(&self) -> bool {
+        let (mut class, mut index) = (0, 0);
+        while self.label(class).is_some() {
+            class += 1;
+        }
+        while index < self.header.references {
+            let (class, rank) = self.reference(index);
+            if class >= self.header.classes || rank > self.header.rank {
+                return false;
+            }
+            index += 1;
+        }
+        class == self.header.classes
     }
 
     /// The settings and sizes.
-    pub fn header(&self) -> &Header {
+    pub const fn header(&self) -> &Header {
         &self.header
     }
 
     /// A class's label.
-    pub fn label(&self, class: usize) -> Option<&'a str> {
-        let end = |class: usize| self.label_ends.get(class).map(|&end| u32::from_le_bytes(end) as usize);
-        self.label_text.get(class.checked_sub(1).map_or(Some(0), end)?..end(class)?)
+    pub const fn label(&self, class: usize) -> Option<&'a str> {
+        if class >= self.label_ends.len() {
+            return None;
+        }
+        let start = if class == 0 { 0 } else { u32::from_le_bytes(self.label_ends[class - 1]) };
+        let end = u32::from_le_bytes(self.label_ends[class]);
+        let Some((so_far, _)) = self.label_text.split_at_checked(end as usize) else { return None };
+        let Some((_, label)) = so_far.split_at_checked(start as usize) else { return None };
+        Some(label)
     }
 
     /// The labels, in the order of the scores.
@@ -117,8 +153,8 @@ impl<'a> Model<'a> {
     }
 
     /// A reference's class, and the rank of its span.
-    pub(crate) fn reference(&self, index: usize) -> (usize, usize) {
-        let [a, b, c, d] = self.references.get(index).copied().unwrap_or_default();
-        (u16::from_le_bytes([a, b]).into(), u16::from_le_bytes([c, d]).into())
+    pub(crate) const fn reference(&self, index: usize) -> (usize, usize) {
+        let [a, b, c, d] = if index < self.references.len() { self.references[index] } else { [0; 4] };
+        (u16::from_le_bytes([a, b]) as usize, u16::from_le_bytes([c, d]) as usize)
     }
 }

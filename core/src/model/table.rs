@@ -53,9 +53,9 @@ pub(crate) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// Takes a table off the front of `bytes`.
-    pub fn take(bytes: &mut &'a [u8], shape: Shape) -> Option<Self> {
-        Some(Self { bytes: bytes.split_off(..shape.bytes())?, shape })
+    /// Takes a table off the front of `bytes`. If they run out, its last rows are missing.
+    pub const fn take(bytes: &mut &'a [u8], shape: Shape) -> Self {
+        Self { bytes: super::take(bytes, shape.bytes()), shape }
     }
 
     pub fn count(self) -> usize {

@@ -1,0 +1,49 @@
+# shellcheck shell=bash
+# The steps that `run`, `enrol` and `listen` share. All but the last line of figures goes to standard error.
+set -euo pipefail
+firmware=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+work=$firmware/target/run
+
+fail() {
+    echo "$*" >&2
+    exit 2
+}
+
+# Checks the tools, and empties the folder that holds a run's model, program and files.
+begin() {
+    command -v cargo >/dev/null || fail "error: cargo is missing; install Rust from https://rustup.rs"
+    command -v qemu-system-arm >/dev/null ||
+        fail "error: qemu-system-arm is missing; run \`sudo apt-get install qemu-system-arm\` or \`brew install qemu\`"
+    mkdir -p "$firmware/target"
+    # Runs share that folder, so they take turns.
+    exec 9>"$firmware/target/run.lock"
+    if command -v flock >/dev/null; then flock 9; fi
+    rm -rf "$work"
+    mkdir "$work"
+}
+
+# usage: workspace PACKAGE PROGRAM [ARGUMENTS...]
+workspace() {
+    cargo run --quiet --release --manifest-path "$firmware/../../Cargo.toml" -p "$1" --bin "$2" -- "${@:3}"
+}
+
+host() { workspace conekit-firmware-host firmware-host "$@"; }
+
+# Writes the demo's synthetic sets to $work/train and $work/test.
+save_demo() { workspace conekit conekit demo --save "$work" >/dev/null; }
+
+# Trains a 16 KiB model that fits the RAM, unless the options set other limits, and builds it into a program.
+# usage: build PROGRAM TRAIN [TRAIN OPTIONS...]
+build() {
+    local program=$1 train=$2 target=thumbv7em-none-eabihf scratch
+    shift 2
+    [[ " $* " == *" --max-size"[\ =]* ]] || set -- "$@" --max-size 16KiB
+    if [[ " $* " != *" --max-scratch"[\ =]* ]]; then
+        scratch=$(host scratch "$work" "$train" -- "$@")
+        set -- "$@" --max-scratch "$scratch"
+    fi
+    workspace conekit conekit train "$train" -o "$work/model.cone" "$@" >&2
+    (cd "$firmware" && CONEKIT_MODEL=$work/model.cone \
+        scripts/cross $target build --quiet --release --target-dir target --bin "$program" >&2)
+    cp "$firmware/target/$target/release/$program" "$work/firmware.elf"
+}

@@ -1,0 +1,32 @@
+//! Classifies each set that the sensor gives, frame by frame. Start your own firmware from this.
+#![no_std]
+#![no_main]
+
+use conekit_core::{Model, Recognizer};
+use conekit_firmware::meter::Stopwatch;
+use conekit_firmware::{Failure, Sensor, console, include_model};
+use cortex_m_rt::entry;
+
+static MODEL: Model = include_model!();
+const SCRATCH_BYTES: usize = MODEL.header().scratch_bytes::<f32>(0);
+
+#[entry]
+fn main() -> ! {
+    static mut SCRATCH: [u8; SCRATCH_BYTES] = [0; SCRATCH_BYTES];
+    console::exit(classify(SCRATCH))
+}
+
+fn classify(scratch: &mut [u8]) -> Result<(), Failure> {
+    let (mut sensor, mut stopwatch) = (Sensor::open()?, Stopwatch::new()?);
+    let mut recognizer = Recognizer::<f32>::new(&MODEL, scratch)?;
+    let mut frame = [0f32; MODEL.header().features];
+    while sensor.next_set() {
+        while sensor.next_frame(&mut frame)? {
+            stopwatch.time(|| recognizer.push(&frame))?;
+        }
+        let answer = stopwatch.time(|| recognizer.answer())?;
+        console::show(&answer, stopwatch.take());
+        recognizer.reset();
+    }
+    Ok(())
+}

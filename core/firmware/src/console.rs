@@ -1,0 +1,37 @@
+//! What a program prints, and how it ends.
+
+use core::panic::PanicInfo;
+
+use conekit_core::Answer;
+use cortex_m_rt::{ExceptionFrame, exception};
+use semihosting::{eprintln, println, process};
+
+use crate::Failure;
+use crate::meter::stack_peak;
+
+/// Prints one line for a set: the instructions that it took, whether it was accepted, and the best guess.
+pub fn show(answer: &Answer<f32>, instructions: u32) {
+    println!("{instructions} {} {}", if answer.accepted { "accepted" } else { "rejected" }, answer.label);
+}
+
+/// Stops the emulator. The last line is the stack's peak, or else an error, and the status is then 1.
+pub fn exit(outcome: Result<(), Failure>) -> ! {
+    match &outcome {
+        Ok(()) => println!("{} bytes of stack", stack_peak()),
+        Err(failure) => eprintln!("error: {failure}"),
+    }
+    process::exit(outcome.is_err().into())
+}
+
+// Printing a panic's message would keep every message, and the code that formats it, in flash.
+#[panic_handler]
+fn panic(_: &PanicInfo) -> ! {
+    exit(Err(Failure::Other("the program panicked")))
+}
+
+// SAFETY: the handler touches no shared state, so it cannot break a critical section.
+#[allow(unsafe_code)]
+#[exception]
+unsafe fn HardFault(_: &ExceptionFrame) -> ! {
+    exit(Err(Failure::Other("the processor faulted")))
+}

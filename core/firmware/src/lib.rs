@@ -1,0 +1,23 @@
+//! What the programs need from a board. Here it is QEMU, whose sensor, storage and console are the host's
+//! files and terminal, reached by semihosting. On a real board, replace these with your drivers.
+#![no_std]
+
+pub mod console;
+mod failure;
+pub mod meter;
+mod sensor;
+pub mod storage;
+
+pub use failure::Failure;
+pub use sensor::Sensor;
+
+/// The model that `CONEKIT_MODEL` names, checked while compiling, for a `static`.
+#[macro_export]
+macro_rules! include_model {
+    () => {
+        match conekit_core::Model::from_bytes(include_bytes!(env!("CONEKIT_MODEL"))) {
+            Ok(model) => model,
+            Err(_) => panic!("the model cannot be read; `conekit inspect` says why"),
+        }
+    };
+}
