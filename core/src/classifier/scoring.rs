@@ -38,7 +38,8 @@ pub(crate) const fn need<T: Real>(header: &Header, enrolled: usize) -> Need {
 }
 
 impl Model<'_> {
-    pub(crate) fn prepare<'s, T: Real>(
+    /// A cone of [`Header::lifted`] dimensions, taken into the space in which the model compares cones.
+    pub fn prepare<'s, T: Real>(
         &self,
         cone: WeightedCone<T>,
         scratch: &mut Scratch<'s, T>,
