@@ -1,17 +1,18 @@
 //! The options that say how to read files, which every command shares.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use conekit::ImageFeatures;
 use conekit::input::{Decimal, Orientation, ReadOptions};
+
+use crate::values::one_of;
 
 /// How to read files.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Reading files", about = None, long_about = None)]
 pub struct Reading {
-    /// The size that images are scaled to [default: 32x32, or the model's]
+    /// The size that images are scaled to; a model always uses its own [default: 32x32]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<(u16, u16)>,
-    /// What is measured on each image [default: pixels, or the model's]
+    /// What is measured on each image; a model always uses its own [default: pixels]
     #[arg(long, value_parser = one_of([
         ("pixels", ImageFeatures::Pixels),
         ("hog", ImageFeatures::Hog),
@@ -67,13 +68,4 @@ fn size(text: &str) -> Result<(u16, u16), &'static str> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
     side(width).zip(side(height)).ok_or("give a width and a height in pixels, such as 32x32")
-}
-
-/// Parses one of a few words into the value that it stands for.
-fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
-    choices: [(&'static str, T); N],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.map(|(word, _)| word)).try_map(move |given| {
-        choices.iter().find(|(word, _)| *word == given).map(|&(_, value)| value).ok_or("unknown value")
-    })
 }
