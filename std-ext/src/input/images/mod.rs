@@ -1,12 +1,13 @@
 //! Images as frames: turned upright, made grey, scaled, and described by pixels, HOG or LBP.
 
 mod features;
+mod scale;
 
 use std::io::Cursor;
 use std::path::Path;
 
-use image::imageops::{self, FilterType};
-use image::{DynamicImage, ImageBuffer, ImageDecoder, ImageReader, Luma};
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use rayon::prelude::*;
 
 use super::archive::{DEFLATE_RATIO, damaged};
@@ -15,6 +16,7 @@ use super::source::{Format, read_all};
 use super::{ReadOptions, limits};
 use crate::{Matrix, Preprocessing, Real, Result};
 use features::Grey;
+use scale::upright_levels;
 
 const DEFAULT_SIZE: (u16, u16) = (32, 32);
 
@@ -51,8 +53,8 @@ pub(super) fn read<T: Real>(path: &Path, options: &ReadOptions) -> Result<(Matri
 pub fn parse_image<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<Matrix<T>> {
     let dimension = dimension(1, options)?;
     let (width, height) = options.size.unwrap_or(DEFAULT_SIZE);
-    let scaled = imageops::resize(&grey(decode(bytes)?), width.into(), height.into(), FilterType::Triangle);
-    let levels = scaled.iter().map(|&level| f32::from(level) / 257.0).collect();
+    let (image, orientation) = decode(bytes)?;
+    let levels = upright_levels(&image, orientation, width.into(), height.into())?;
     let frame = Grey { levels, width: width.into(), height: height.into() }.describe(options.features);
     Ok(Matrix::new(frame.into_iter().map(T::from_f32).collect(), dimension)?)
 }
@@ -67,26 +69,27 @@ fn dimension(count: usize, options: &ReadOptions) -> Result<usize> {
     Ok(dimension)
 }
 
-/// The image, as its EXIF orientation says to show it.
-fn decode(bytes: &[u8]) -> Result<DynamicImage> {
+/// The image, and how its EXIF data says to turn it.
+fn decode(bytes: &[u8]) -> Result<(DynamicImage, Orientation)> {
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    // The densest file has one bit a pixel, and is deflated if its format allows.
+    let pixels_a_byte = if reader.format() == Some(ImageFormat::Pnm) { 8 } else { 8 * DEFLATE_RATIO };
     let mut decoder = reader.into_decoder().map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     let pixels = u64::from(width) * u64::from(height);
     if pixels > limits::IMAGE_PIXELS {
         refuse!("{width} × {height} pixels are past the limit of {}; scale it down", limits::IMAGE_PIXELS);
     }
-    // The densest file is a deflated PNG of one bit a pixel.
-    if pixels == 0 || pixels > bytes.len() as u64 * 8 * DEFLATE_RATIO {
+    if pixels == 0 || pixels > bytes.len() as u64 * pixels_a_byte {
         return Err(damaged(format!("its header claims {width} × {height} pixels")));
     }
     if is_cut_jpeg(bytes) {
         return Err(damaged("the image has no end"));
     }
     let orientation = decoder.orientation().map_err(damaged)?;
-    let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    image.apply_orientation(orientation);
-    Ok(image)
+    // The decoder would abort where memory is short, so the room is tried first.
+    limits::reserve(std::hint::black_box(&mut Vec::<u8>::new()), decoder.total_bytes() as usize)?;
+    Ok((DynamicImage::from_decoder(decoder).map_err(damaged)?, orientation))
 }
 
 /// Whether a JPEG lacks its end marker. The decoder would fill the missing part with grey, in silence.
@@ -97,15 +100,4 @@ fn is_cut_jpeg(bytes: &[u8]) -> bool {
         rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
     }
     !rest.windows(2).rev().any(|pair| pair == b"\xff\xd9")
-}
-
-/// Luma by the BT.601 weights, as Pillow, OpenCV and MATLAB take it, on a white ground.
-fn grey(image: DynamicImage) -> ImageBuffer<Luma<u16>, Vec<u16>> {
-    const WHITE: u32 = u16::MAX as u32;
-    let colour = image.into_rgba16();
-    ImageBuffer::from_fn(colour.width(), colour.height(), |x, y| {
-        let [red, green, blue, alpha] = colour.get_pixel(x, y).0.map(u32::from);
-        let luma = (299 * red + 587 * green + 114 * blue + 500) / 1000;
-        Luma([(WHITE - (WHITE - luma) * alpha / WHITE) as u16])
-    })
 }
