@@ -1,1 +1,18 @@
-//! Tests of the file readers.
+//! Tests of the file readers. Every file is synthetic, unless a test needs the shared data.
+
+mod arrays;
+mod files;
+mod folders;
+mod images;
+#[cfg(target_os = "linux")]
+mod limits;
+mod long_tables;
+mod sound;
+mod tables;
+
+/// Asserts that a call was refused with a message that has all of `words`.
+#[track_caller]
+fn refused<T: std::fmt::Debug>(result: conekit::Result<T>, words: &[&str]) {
+    let message = result.unwrap_err().to_string();
+    assert!(words.iter().all(|word| message.contains(word)), "{words:?} are not all in: {message}");
+}

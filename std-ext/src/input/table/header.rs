@@ -35,7 +35,7 @@ impl<'a> Head<'a> {
         let below = &rows[first + 1..];
         let numeric_header = match options.header {
             Some(header) => header && !has_words,
-            None => !has_words && is_pandas_header(text, &rows[first], below, head.width)?,
+            None => !has_words && is_numeric_header(text, &rows[first], below, head.width)?,
         };
         first += usize::from(numeric_header);
         head.data = Some(&rows[first..]).filter(|data| !data.is_empty()).ok_or_else(no_data)?;
@@ -120,9 +120,12 @@ fn names_a_column(row: &Row, options: &ReadOptions) -> bool {
 /// The first row that is not a title, a comment or a header of words.
 fn first_data(rows: &[Row], typical: &Row, options: &ReadOptions) -> Option<usize> {
     let fits = |row: &Row| !row.is_comment() && row.width == typical.width;
-    // Only titles stand above a header that is known by name, whatever numbers they hold.
+    // Only titles stand above a header, if it is known by name or they could not be rows of numbers.
     let named = rows.iter().position(|row| fits(row) || words(row) == 0 && !row.is_comment());
     let named = named.filter(|&index| names_a_column(&rows[index], options));
+    let wordy =
+        rows.iter().position(|row| fits(row) || words(row) == 0 && row.width > 1 && !row.is_comment());
+    let named = named.or(wordy.filter(|&index| typical.width > 1 && words(&rows[index]) == typical.width));
     let mut below_header = named.is_some();
     let usual_words = words(typical);
     (named.map_or(0, |index| index + 1)..rows.len()).find(|&index| {
@@ -143,7 +146,8 @@ fn first_data(rows: &[Row], typical: &Row, options: &ReadOptions) -> Option<usiz
             (false, false) => values == 0 || opens_with_word && 3 * extra_words >= values,
         };
         below_header |= is_words && fits(row);
-        !is_words && !row.is_comment()
+        // Below a header, a # may be the name of a set or a label.
+        !is_words && (!row.is_comment() || below_header && row.width == typical.width)
     })
 }
 
@@ -153,8 +157,13 @@ fn count_from<'a>(mut cells: impl Iterator<Item = &'a [u8]>) -> Option<i64> {
     cells.zip(1..).all(|(cell, step)| integer(cell) == first.checked_add(step)).then_some(first)
 }
 
-/// Whether `row` is the 0, 1, 2… that pandas writes above columns with no names.
-fn is_pandas_header(text: Text, row: &Row, below: &[Row], width: usize) -> Result<bool> {
+/// Whether a row is whole numbers in rising order, as those of channels or wavelengths are.
+fn ascends(row: &Row) -> bool {
+    row.cells().map(integer).is_sorted_by(|a, b| a.is_some() && a < b)
+}
+
+/// Whether `row` is the 0, 1, 2… that pandas writes above columns with no names. Other counts are in doubt.
+fn is_numeric_header(text: Text, row: &Row, below: &[Row], width: usize) -> Result<bool> {
     let names = row.cells().skip_while(|cell| cell.is_empty());
     let (count, first) = (names.clone().count(), count_from(names));
     if count < width {
@@ -162,17 +171,23 @@ fn is_pandas_header(text: Text, row: &Row, below: &[Row], width: usize) -> Resul
         let has_index = row.width == width || row.width + 1 == width && text.delimiter == b' ';
         return Ok(has_index && first == Some(0));
     }
-    if first != Some(0) || width < 2 || below.is_empty() {
+    if width < 2 || below.is_empty() {
         return Ok(false);
     }
     // Whole numbers stand out above many that all have a fraction, as does a long count above other data.
     let all_fractions = below.iter().flat_map(Row::cells).all(|cell| integer(cell).is_none());
-    let stands_out = all_fractions && below.len() * width >= if width == 2 { 16 } else { 6 };
-    if stands_out || width >= 8 && count_from(below[0].cells()).is_none() {
-        return Ok(true);
+    let fractions = if all_fractions { below.len() * width } else { 0 };
+    if first == Some(0) {
+        if fractions >= if width == 2 { 16 } else { 6 }
+            || width >= 8 && count_from(below[0].cells()).is_none()
+        {
+            return Ok(true);
+        }
+    } else if width < 4 || fractions < 16 || !ascends(row) {
+        return Ok(false);
     }
     refuse!(
-        "line {} counts 0, 1, …, so it could be the header that pandas writes, or a frame; \
+        "line {} counts upward, so it could be a header of numbers, or a frame; \
          give --header yes or --header no",
         text.block.line(row.start)
     )

@@ -109,13 +109,17 @@ impl Table<'_> {
         }
         let (mut reader, mut row) = (text.rows_from(start), Row::default());
         while reader.advance(&mut row) {
-            if row.is_comment() {
-                continue;
-            }
             let keys = self.columns.keys().map(|column| column.map_or(&[][..], |column| row.cell(column)));
             match self.parse_row::<T>(&row, decimal, &mut frame) {
-                Ok(()) => take(row.start, keys, &frame)?,
-                Err(_) if self.repeats_header(&row) => {}
+                Ok(()) if !row.is_comment() => take(row.start, keys, &frame)?,
+                Ok(()) if !self.columns.keys().contains(&Some(0)) => {}
+                // Among characters to recognise, # is a label like any other.
+                Ok(()) if row.cell(0) == b"#" => take(row.start, keys, &frame)?,
+                Ok(()) => {
+                    let cause = "this could be a comment or a row of data; remove the line, or its #";
+                    return Err(text.error(row.start, 0, cause));
+                }
+                Err(_) if row.is_comment() || self.repeats_header(&row) => {}
                 Err(column) => return Err(self.explain(text, &row, column, decimal)),
             }
         }
