@@ -6,7 +6,7 @@ use core::ops::{AddAssign, Div, DivAssign, MulAssign, Neg, Sub, SubAssign};
 use num_traits::{Float, One, Zero};
 
 use crate::Rows;
-use crate::kernels::{portable, simd};
+use crate::kernels::{Job, OneLane, portable, simd};
 
 /// A floating-point type. `f32` and `f64` implement it, and other crates may.
 ///
@@ -107,6 +107,13 @@ pub trait Real:
     fn combine(weights: Rows<Self>, b: Rows<Self>, out: &mut [Self], stride: usize) {
         portable::combine(weights, b, out, stride);
     }
+
+    /// Runs one of this crate's loops on the widest vectors of this type.
+    #[doc(hidden)]
+    #[inline]
+    fn with_lanes<J: Job<Self>>(job: J) -> J::Output {
+        job.run(OneLane)
+    }
 }
 
 /// A stored number that kernels read as a `T`: a `T` itself, or one of a model's weights.
@@ -187,6 +194,10 @@ macro_rules! hardware_float {
             #[inline]
             fn combine(weights: Rows<Self>, b: Rows<Self>, out: &mut [Self], stride: usize) {
                 simd::combine(weights, b, out, stride);
+            }
+            #[inline]
+            fn with_lanes<J: Job<Self>>(job: J) -> J::Output {
+                simd::with_lanes(job)
             }
         }
     };

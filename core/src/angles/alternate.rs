@@ -6,48 +6,58 @@
 use core::mem;
 
 use super::deflate::Side;
-use crate::kernels::vectorize;
+use crate::kernels::Lanes;
 use crate::nnls::active_set::{ActiveSet, Support};
-use crate::nnls::panels::{PanelsMut, PanelsRef, map, padded};
-use crate::nnls::tableau::{Resolution, Tableau};
+use crate::nnls::panels::{Padded, Panels, PanelsRef, padded};
+use crate::nnls::tableau::{Resolution, Tableau, gather};
 use crate::{Real, Result, Scratch};
 
 /// A start takes about ten projections. Only rounding could keep one going for this many.
 const MOST_PROJECTIONS: usize = 1000;
 
+/// Near the top the cosine is flat, so a few steps may still move the pair though they gain nothing.
+const MOST_IDLE: usize = 4;
+
+/// cos² of a pair, and a bound on its rounding, which grows with the supports and as the weights cancel.
+#[derive(Clone, Copy)]
+pub(super) struct Closeness<T> {
+    pub square: T,
+    pub error: T,
+}
+
 /// One cone, and its point of the pair.
-pub(super) struct Face<'a, T, const W: usize> {
-    pub set: ActiveSet<'a, T, Tableau<'a, T, W>>,
-    pub cross: PanelsRef<'a, T, W>,
+pub(super) struct Face<'a, T, L> {
+    pub set: ActiveSet<'a, T, Tableau<'a, T, L>>,
+    pub cross: PanelsRef<'a, T, L>,
     /// Room for one vector. A start is given here.
     pub spare: &'a mut [T],
     /// 0 for cone A, and 1 for B.
     index: u32,
 }
 
-pub(super) struct Alternation<'a, T, const W: usize> {
-    pub faces: [Face<'a, T, W>; 2],
+pub(super) struct Alternation<'a, T, L> {
+    pub faces: [Face<'a, T, L>; 2],
     powers: [&'a mut [T]; 2],
     floor: T,
     /// Fingerprints of the supports where the latest starts ended.
     solved: [u32; 8],
 }
 
-impl<'a, T: Real, const W: usize> Face<'a, T, W> {
+impl<'a, T: Real, L: Lanes<T>> Face<'a, T, L> {
     /// Also returns the side's `pair`, for the answer.
     pub fn new(
-        side: &'a mut Side<T, W>,
+        side: &'a mut Side<T, L>,
         index: u32,
         resolution: Resolution<T>,
         scratch: &mut Scratch<'a, T>,
     ) -> Result<(Self, &'a mut [T])> {
         let Side { own, cross, flags, pair } = side;
-        vectorize(
+        own.lanes.vectorize(
             #[inline(always)]
             || {
                 let tableau = Tableau::new(own.view(), flags.len(), resolution, scratch)?;
                 let (weights, spare) = (scratch.reals(pair.len())?, scratch.reals(pair.len())?);
-                map::<T, W>(weights, |_, _| T::zero());
+                weights.fill(T::zero());
                 Ok((
                     Self { set: ActiveSet::new(tableau, weights, flags), cross: cross.view(), spare, index },
                     &mut **pair,
@@ -70,18 +80,16 @@ impl<'a, T: Real, const W: usize> Face<'a, T, W> {
         })
     }
 
-    /// The product of the weights with any vector.
+    /// The product of the weights with a padded vector.
     #[inline(always)]
     fn weigh(&self, vector: &[T]) -> T {
-        let terms = self.set.weights[..self.set.flags.len()].iter().zip(vector);
-        terms.fold(T::zero(), |sum, (&weight, &value)| sum + weight * value)
+        self.cross.lanes.dot(self.set.weights, vector)
     }
 
     /// The squared length of the point.
     #[inline(always)]
-    pub fn square(&mut self) -> T {
-        map::<T, W>(self.spare, |_, _| T::zero());
-        self.set.support.gram.add_rows(&self.set.weights[..self.set.flags.len()], self.spare);
+    fn square(&mut self) -> T {
+        self.set.support.gram.sum_rows(&self.set.weights[..self.set.flags.len()], self.spare);
         self.weigh(self.spare)
     }
 
@@ -90,51 +98,64 @@ impl<'a, T: Real, const W: usize> Face<'a, T, W> {
     #[inline(always)]
     fn project(&mut self, weights: &mut [T]) -> bool {
         let count = self.cross.height();
-        let sum = weights[..count].iter().fold(T::zero(), |sum, weight| sum + weight.abs());
+        let sum = magnitude(&weights[..count]);
         let scale = if sum > T::zero() { T::one() / sum } else { sum };
-        map::<T, W>(self.set.support.target, |_, _| T::zero());
-        self.cross.add_rows(&weights[..count], self.set.support.target);
-        map::<T, W>(self.set.support.target, |product, _| product * scale);
-        map::<T, W>(weights, |weight, _| weight * scale);
+        self.cross.sum_rows(&weights[..count], self.set.support.target);
+        self.cross.lanes.scale(self.set.support.target, scale);
+        self.cross.lanes.scale(weights, scale);
         self.set.support.aim(T::one());
         self.set.solve().changes > 0
     }
 
     /// Makes `spare` the least-squares weights, on this face, of the `other` face's `spare`.
     #[inline(always)]
-    fn follow(&mut self, other: &Face<T, W>) {
-        self.cross.sum_rows(other.members(), other.spare, self.spare);
+    fn follow(&mut self, other: &Face<T, L>) {
+        self.cross.sum_chosen(other.members(), other.spare, self.spare);
         self.set.support.apply(self.spare);
     }
 }
 
-impl<'a, T: Real, const W: usize> Alternation<'a, T, W> {
-    pub fn new(faces: [Face<'a, T, W>; 2], floor: T, scratch: &mut Scratch<'a, T>) -> Result<Self> {
+impl<'a, T: Real, L: Lanes<T>> Alternation<'a, T, L> {
+    pub fn new(faces: [Face<'a, T, L>; 2], floor: T, scratch: &mut Scratch<'a, T>) -> Result<Self> {
         let most = faces[0].set.flags.len().max(faces[1].set.flags.len());
-        let size = most * padded(most, W);
+        let size = most * padded(most, L::WIDTH);
         Ok(Self { faces, powers: [scratch.reals(size)?, scratch.reals(size)?], floor, solved: [0; 8] })
     }
 
-    /// Alternates from the weights in the `spare` of face `from`. Returns cos² of the pair that it leaves
-    /// in the faces, or 0 if there is none or an earlier start found it.
-    pub fn run(&mut self, from: usize) -> T {
-        vectorize(
+    /// Alternates from the weights in the `spare` of face `from`. Leaves a pair in the faces, unless
+    /// there is no acute one or an earlier start found it.
+    pub fn run(&mut self, from: usize) -> Option<Closeness<T>> {
+        self.faces[0].cross.lanes.vectorize(
             #[inline(always)]
             || self.alternate(from),
         )
     }
 
+    /// Writes the weights of the present pair at length 1.
+    pub fn write_units(&mut self, pair: &mut [&mut [T]; 2]) {
+        let lanes = self.faces[0].cross.lanes;
+        lanes.vectorize(
+            #[inline(always)]
+            || {
+                for (unit, face) in pair.iter_mut().zip(&mut self.faces) {
+                    unit.copy_from_slice(face.set.weights);
+                    lanes.scale(unit, T::one() / face.square().sqrt());
+                }
+            },
+        );
+    }
+
     #[inline(always)]
-    fn alternate(&mut self, from: usize) -> T {
+    fn alternate(&mut self, from: usize) -> Option<Closeness<T>> {
         let [a, b] = &mut self.faces;
         let (mut source, mut target) = if from == 0 { (a, b) } else { (b, a) };
-        let (mut quiet, mut at_limit, mut reached) = (0, false, T::zero());
+        let (mut quiet, mut at_limit, mut reached, mut idle) = (0, false, T::zero(), 0);
         for step in 0..=MOST_PROJECTIONS {
             let weights = if step == 0 { &mut *source.spare } else { &mut *source.set.weights };
             let changed = target.project(weights) || step == 0;
             (quiet, at_limit) = if changed { (0, false) } else { (quiet + 1, at_limit) };
             if target.members().is_empty() {
-                return T::zero();
+                return None;
             }
             if quiet < 2 && step < MOST_PROJECTIONS {
                 mem::swap(&mut source, &mut target);
@@ -143,40 +164,46 @@ impl<'a, T: Real, const W: usize> Alternation<'a, T, W> {
 
             let supports = source.fingerprint().wrapping_add(target.fingerprint());
             if self.solved.contains(&supports) {
-                return T::zero();
+                return None;
             }
             let product = target.weigh(target.set.support.target);
-            let square = (product / source.square()) * (product / target.square());
+            let lengths = [source.square(), target.square()];
+            let square = (product / lengths[0]) * (product / lengths[1]);
             let rays = source.members().len() == 1 || target.members().len() == 1;
-            let gains = square > reached && square < T::one() - T::from_f32(8.0) * T::epsilon();
-            if at_limit || rays || !gains || step == MOST_PROJECTIONS {
+            idle += usize::from(square <= reached);
+            if at_limit || rays || idle > MOST_IDLE || step == MOST_PROJECTIONS {
                 self.solved.rotate_right(1);
                 self.solved[0] = supports;
-                return if square > T::zero() && square.is_finite() {
-                    square.min(T::one())
-                } else {
-                    T::zero()
-                };
+                let size = magnitude(&target.set.weights[..target.set.flags.len()]);
+                let terms = T::from_usize(2 * (source.members().len() + target.members().len()));
+                let error = T::epsilon() * (terms + T::one() / lengths[0] + size * size / lengths[1]);
+                let sound = square > T::zero() && error > T::zero() && (square + error).is_finite();
+                return sound.then_some(Closeness { square: square.min(T::one()), error });
             }
             top_direction(source, target, &mut self.powers, self.floor);
-            (quiet, at_limit, reached) = (0, approach(source, target), square);
+            (quiet, at_limit, reached) = (0, approach(source, target), reached.max(square));
         }
-        T::zero()
+        None
     }
+}
+
+#[inline(always)]
+fn magnitude<T: Real>(weights: &[T]) -> T {
+    weights.iter().fold(T::zero(), |sum, weight| sum + weight.abs())
 }
 
 /// Writes into the `spare` of `source` its half of the two faces' top canonical pair, at any scale.
 #[inline(always)]
-fn top_direction<T: Real, const W: usize>(
-    source: &mut Face<T, W>,
-    target: &mut Face<T, W>,
+fn top_direction<T: Real, L: Lanes<T>>(
+    source: &mut Face<T, L>,
+    target: &mut Face<T, L>,
     [power, next]: &mut [&mut [T]; 2],
     floor: T,
 ) {
     let size = source.members().len();
-    let length = padded(size, W);
-    let mut power = PanelsMut::<T, W>::over_mut(&mut power[..size * length], size);
-    let mut next = PanelsMut::<T, W>::over_mut(&mut next[..size * length], size);
+    let length = padded(size, L::WIDTH);
+    let mut power = Panels::over(source.cross.lanes, &mut power[..size * length], size);
+    let mut next = Panels::over(source.cross.lanes, &mut next[..size * length], size);
     power.clear();
     for row in 0..size {
         target.cross.copy_row(source.members()[row] as usize, target.spare);
@@ -198,18 +225,18 @@ fn top_direction<T: Real, const W: usize>(
             break;
         }
     }
-    let heaviest =
-        (1..size).fold(0, |best, row| if power.at(row, row) > power.at(best, best) { row } else { best });
-    for column in 0..size {
-        let member = source.members()[column] as usize;
-        source.spare[member] = power.at(heaviest, column);
+    let weights = gather(source.set.weights, source.set.support.members(), source.spare);
+    let image = &mut next.into_values()[..length];
+    power.sum_rows(weights, image);
+    for (&member, &weight) in source.set.support.members().iter().zip(&*image) {
+        source.spare[member as usize] = weight;
     }
 }
 
 /// Moves the source's weights toward its `spare` until a weight of either face reaches zero. Returns
 /// whether they got there.
 #[inline(always)]
-fn approach<T: Real, const W: usize>(source: &mut Face<T, W>, target: &mut Face<T, W>) -> bool {
+fn approach<T: Real, L: Lanes<T>>(source: &mut Face<T, L>, target: &mut Face<T, L>) -> bool {
     let (mut along, mut sum) = (T::zero(), T::zero());
     for &member in source.members() {
         along += source.spare[member as usize] * source.set.support.target[member as usize];
@@ -219,7 +246,7 @@ fn approach<T: Real, const W: usize>(source: &mut Face<T, W>, target: &mut Face<
     if !(scale.is_finite() && sum.is_finite()) {
         return false;
     }
-    map::<T, W>(source.spare, |weight, _| weight * scale);
+    source.cross.lanes.scale(source.spare, scale);
     target.follow(source);
     let step = source.set.reach(source.spare).0.min(target.set.reach(target.spare).0);
     for &member in source.set.support.members() {

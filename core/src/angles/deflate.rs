@@ -3,37 +3,37 @@
 //! Generators are not scaled back to length 1, so that rounding stays the same size in every entry.
 
 use super::Grams;
-use crate::kernels::vectorize;
+use crate::kernels::Lanes;
 use crate::nnls::active_set::{DEAD, FREE};
-use crate::nnls::panels::{PanelsMut, map, padded, zip_with};
+use crate::nnls::panels::{Padded, PanelsMut, padded};
 use crate::nnls::tableau::Resolution;
 use crate::{Real, Result, Scratch};
 
 /// What is left of one cone.
-pub(super) struct Side<'a, T, const W: usize> {
-    pub own: PanelsMut<'a, T, W>,
+pub(super) struct Side<'a, T, L> {
+    pub own: PanelsMut<'a, T, L>,
     /// A row for each generator of the other cone, and a column for each of this one.
-    pub cross: PanelsMut<'a, T, W>,
+    pub cross: PanelsMut<'a, T, L>,
     pub flags: &'a mut [u32],
     /// The weights of this cone's half of the closest pair.
     pub pair: &'a mut [T],
 }
 
-pub(super) struct Cones<'a, T, const W: usize> {
-    pub sides: [Side<'a, T, W>; 2],
+pub(super) struct Cones<'a, T, L> {
+    pub sides: [Side<'a, T, L>; 2],
     pub resolution: Resolution<T>,
 }
 
-impl<'a, T: Real, const W: usize> Cones<'a, T, W> {
-    pub fn new(grams: Grams<T>, scratch: &mut Scratch<'a, T>) -> Result<Self> {
-        let (count_a, count_b) = (grams.a.check()?.count(), grams.b.check()?.count());
-        grams.cross.check()?;
-        let mut a = Side::take(count_a, count_b, scratch)?;
-        let mut b = Side::take(count_b, count_a, scratch)?;
-        a.own.fill(count_a, |row, column| grams.a.row(row)[column]);
-        b.own.fill(count_b, |row, column| grams.b.row(row)[column]);
-        b.cross.fill(count_b, |row, column| grams.cross.row(row)[column]);
-        a.cross.fill(count_a, |row, column| b.cross.at(column, row));
+impl<'a, T: Real, L: Lanes<T>> Cones<'a, T, L> {
+    pub fn new(lanes: L, grams: Grams<T>, scratch: &mut Scratch<'a, T>) -> Result<Self> {
+        let (count_a, count_b) = (grams.a.count(), grams.b.count());
+        let mut a = Side::take(lanes, count_a, count_b, scratch)?;
+        let mut b = Side::take(lanes, count_b, count_a, scratch)?;
+        for (block, rows) in [(&mut a.own, grams.a), (&mut b.own, grams.b), (&mut b.cross, grams.cross)] {
+            block.load(rows)?;
+        }
+        a.cross.clear();
+        a.cross.transpose_of(b.cross.view());
         let mut cones = Self { sides: [a, b], resolution: Resolution::new() };
         cones.drop_short();
         Ok(cones)
@@ -42,7 +42,7 @@ impl<'a, T: Real, const W: usize> Cones<'a, T, W> {
     /// Whether at most one generator has a fixed sign. The angles are then those of the spans, since
     /// the other cone is symmetric.
     pub fn are_spans(&self) -> bool {
-        let signed = |side: &Side<T, W>| side.flags.iter().filter(|&&flag| flag & (FREE | DEAD) == 0).count();
+        let signed = |side: &Side<T, L>| side.flags.iter().filter(|&&flag| flag & (FREE | DEAD) == 0).count();
         signed(&self.sides[0]) + signed(&self.sides[1]) <= 1
     }
 
@@ -52,7 +52,7 @@ impl<'a, T: Real, const W: usize> Cones<'a, T, W> {
         let mut vectors = || Ok([scratch.reals(lengths[0])?, scratch.reals(lengths[1])?]);
         let (mut along, mut spare): ([&mut [T]; 2], _) = (vectors()?, vectors()?);
         let (mut shared, floor) = (false, self.resolution.floor);
-        vectorize(
+        self.sides[0].own.lanes.vectorize(
             #[inline(always)]
             || {
                 for sign in [T::one(), -T::one()] {
@@ -70,26 +70,24 @@ impl<'a, T: Real, const W: usize> Cones<'a, T, W> {
     /// Projects every generator off p + `sign` × q, unless that has no length.
     #[inline(always)]
     fn remove(&mut self, sign: T, along: &mut [&mut [T]; 2], spare: &mut [&mut [T]; 2]) -> bool {
-        let (mut square, mut size) = (T::zero(), T::zero());
+        let (lanes, mut square, mut size) = (self.sides[0].own.lanes, T::zero(), T::zero());
         for (index, (along, factor)) in along.iter_mut().zip([T::one(), sign]).enumerate() {
             let (side, other) = (&self.sides[index], &self.sides[1 - index]);
-            map::<T, W>(along, |_, _| T::zero());
-            side.cross.add_rows(&other.pair[..other.flags.len()], along);
-            map::<T, W>(along, |product, _| product * sign);
-            side.own.add_rows(&side.pair[..side.flags.len()], along);
-            for (&weight, &product) in side.pair[..side.flags.len()].iter().zip(&**along) {
-                square += weight * product;
-                size += weight * weight;
-            }
-            map::<T, W>(along, |product, _| product * factor);
+            side.cross.sum_rows(&other.pair[..other.flags.len()], along);
+            lanes.scale(along, sign);
+            side.own.mix(&side.pair[..side.flags.len()], along, |_, product| product);
+            square += lanes.dot(side.pair, along);
+            size += lanes.dot(side.pair, side.pair);
+            lanes.scale(along, factor);
         }
         let rounding = T::from_f32(4.0) * T::epsilon() * size;
-        if square <= (rounding + rounding).max(self.resolution.floor / T::from_f32(8.0)) {
+        if square <= (rounding + rounding).max(self.resolution.floor) {
             return false;
         }
         let (inverse, mut removed) = (T::one() / square, T::zero());
         for (spare, along) in spare.iter_mut().zip(&*along) {
-            zip_with::<T, W>(spare, along, |_, product| -product * inverse);
+            spare.copy_from_slice(along);
+            lanes.scale(spare, -inverse);
         }
         for (index, side) in self.sides.iter_mut().enumerate() {
             side.own.add_outer(&along[index][..side.flags.len()], spare[index]);
@@ -101,8 +99,13 @@ impl<'a, T: Real, const W: usize> Cones<'a, T, W> {
         true
     }
 
+    /// A squared length up to this is nothing.
+    pub fn shortest(&self) -> T {
+        self.resolution.floor + self.resolution.noise
+    }
+
     fn drop_short(&mut self) {
-        let shortest = self.resolution.floor + self.resolution.noise;
+        let shortest = self.shortest();
         for side in &mut self.sides {
             for (index, flag) in side.flags.iter_mut().enumerate() {
                 *flag |= DEAD * u32::from(side.own.at(index, index) <= shortest);
@@ -111,13 +114,13 @@ impl<'a, T: Real, const W: usize> Cones<'a, T, W> {
     }
 }
 
-impl<'a, T: Real, const W: usize> Side<'a, T, W> {
-    fn take(count: usize, others: usize, scratch: &mut Scratch<'a, T>) -> Result<Self> {
-        let own = PanelsMut::take(count, count, scratch)?;
-        let cross = PanelsMut::take(others, count, scratch)?;
+impl<'a, T: Real, L: Lanes<T>> Side<'a, T, L> {
+    fn take(lanes: L, count: usize, others: usize, scratch: &mut Scratch<'a, T>) -> Result<Self> {
+        let own = PanelsMut::take(lanes, count, count, scratch)?;
+        let cross = PanelsMut::take(lanes, others, count, scratch)?;
         let flags = scratch.indices(count)?;
         flags.fill(0);
-        Ok(Self { own, cross, flags, pair: scratch.reals(padded(count, W))? })
+        Ok(Self { own, cross, flags, pair: scratch.reals(padded(count, L::WIDTH))? })
     }
 
     /// The pair projects to zero, so its support now spans a subspace: free the signs and drop one

@@ -71,6 +71,8 @@ impl<'a, T: Real> Grams<'a, T> {
 struct Measured<'a, T> {
     rows: Rows<'a, T>,
     scales: &'a [[T; 2]],
+    /// Whether any product may have overflowed or vanished.
+    extreme: bool,
 }
 
 impl<'r, T: Real> Measured<'r, T> {
@@ -91,7 +93,7 @@ impl<'r, T: Real> Measured<'r, T> {
             let length = Length::from_square(gram[row * count + row], rows.row(row), row)?;
             *scale = [length.coarse, length.inverse()];
         }
-        let measured = Self { rows, scales };
+        let measured = Self { rows, scales, extreme: scales.iter().any(|scale| scale[0] != T::one()) };
         for row in 0..count {
             measured.normalize(row, &measured, &mut gram[row * count..][..=row]);
             (0..row).for_each(|column| gram[column * count + row] = gram[row * count + column]);
@@ -100,16 +102,22 @@ impl<'r, T: Real> Measured<'r, T> {
     }
 
     /// Turns one row's raw `products` with the `other` rows into cosines.
+    #[inline]
     fn normalize(&self, row: usize, other: &Self, products: &mut [T]) {
         let [coarse, inverse] = self.scales[row];
-        for (column, (product, &[other_coarse, other_inverse])) in
-            products.iter_mut().zip(other.scales).enumerate()
-        {
-            if coarse != T::one() || other_coarse != T::one() {
-                let terms = self.rows.row(row).iter().zip(other.rows.row(column));
-                *product = terms.fold(T::zero(), |sum, (&x, &y)| sum + (x / coarse) * (y / other_coarse));
+        if self.extreme || other.extreme {
+            for ((product, theirs), &[other_coarse, _]) in
+                products.iter_mut().zip(other.rows.iter()).zip(other.scales)
+            {
+                if coarse != T::one() || other_coarse != T::one() {
+                    let terms = self.rows.row(row).iter().zip(theirs);
+                    *product = terms.fold(T::zero(), |sum, (&x, &y)| sum + (x / coarse) * (y / other_coarse));
+                }
             }
-            *product = *product * inverse * other_inverse;
         }
+        products
+            .iter_mut()
+            .zip(other.scales)
+            .for_each(|(product, other)| *product = *product * inverse * other[1]);
     }
 }

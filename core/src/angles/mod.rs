@@ -17,7 +17,8 @@ mod starts;
 pub use grams::{Grams, grams_need};
 pub use pairs::{Pairs, cone_pairs, cone_pairs_need};
 
-use crate::nnls::panels::{WIDE, padded};
+use crate::kernels::{BLOCK, Job, Lanes, OneLane, with_blocks};
+use crate::nnls::panels::padded;
 use crate::nnls::tableau::tableau_need;
 use crate::scratch::larger;
 use crate::{Need, Real, Result, Scratch};
@@ -62,11 +63,11 @@ pub const fn angles_need(a: usize, b: usize) -> Need {
     need(a, b, 1)
 }
 
-/// The scratch with which they pad their rows for SIMD, and run about twice as fast to the same answer.
+/// The scratch with which they pad their rows for SIMD, and run several times as fast.
 ///
 /// On a microcontroller it equals [`angles_need`].
 pub const fn angles_fast_need(a: usize, b: usize) -> Need {
-    need(a, b, WIDE)
+    need(a, b, BLOCK)
 }
 
 const fn need(a: usize, b: usize, width: usize) -> Need {
@@ -76,7 +77,7 @@ const fn need(a: usize, b: usize, width: usize) -> Need {
     let tableaus = tableau_need(a, a, width).and(tableau_need(b, b, width));
     let squares = most.saturating_mul(padded(most, width)).saturating_mul(2);
     let search = tableaus.and(Need::new(squares, 0)).and(Need::new(columns.saturating_mul(3), 0));
-    cones.and(search.or(spans::need(most))).and(Need::new(padded(most, width), 0))
+    cones.and(search.or(spans::need(most, width))).and(Need::new(padded(most, width), 0))
 }
 
 /// The mean of cos² (eq. 8), or 0 if there are no angles.
@@ -111,11 +112,9 @@ impl<T: Real> Grams<'_, T> {
     fn squares<'s>(self, search: Search, wanted: Wanted<T>, scratch: Scratch<'s, T>) -> Result<&'s mut [T]> {
         let [a, b] = self.counts()?;
         scratch.require(angles_need(a, b))?;
-        if WIDE > 1 && scratch.require(angles_fast_need(a, b)).is_ok() {
-            squared_cosines::<T, WIDE>(self, search, wanted, scratch)
-        } else {
-            squared_cosines::<T, 1>(self, search, wanted, scratch)
-        }
+        let roomy = scratch.require(angles_fast_need(a, b)).is_ok();
+        let job = SquaredCosines { grams: self, search, wanted, scratch };
+        if roomy { with_blocks(job) } else { job.run(OneLane) }
     }
 }
 
@@ -124,31 +123,38 @@ fn roots<T: Real>(squares: &mut [T]) -> &[T] {
     squares
 }
 
-fn squared_cosines<'s, T: Real, const W: usize>(
-    grams: Grams<T>,
+struct SquaredCosines<'g, 'w, 's, T> {
+    grams: Grams<'g, T>,
     search: Search,
-    mut wanted: Wanted<T>,
-    mut scratch: Scratch<'s, T>,
-) -> Result<&'s mut [T]> {
-    let squares = scratch.reals(padded(grams.a.count().max(grams.b.count()), W))?;
-    let mut cones = Cones::<T, W>::new(grams, &mut scratch)?;
-    let rank = cones.least_rank(scratch.reborrow())?;
-    let squares = &mut squares[..rank.min(search.angles)];
-    squares.fill(T::zero());
-    for found in 0..squares.len() {
-        if cones.are_spans() && !matches!(wanted, Wanted::Pairs(_)) {
-            let sum_only = matches!(wanted, Wanted::Sum) && squares.len() == rank;
-            cones.canonical_squares(&mut squares[found..], sum_only, scratch)?;
-            break;
+    wanted: Wanted<'w, T>,
+    scratch: Scratch<'s, T>,
+}
+
+impl<'s, T: Real> Job<T> for SquaredCosines<'_, '_, 's, T> {
+    type Output = Result<&'s mut [T]>;
+
+    fn run<L: Lanes<T>>(self, lanes: L) -> Self::Output {
+        let Self { grams, search, mut wanted, mut scratch } = self;
+        let squares = scratch.reals(padded(grams.a.count().max(grams.b.count()), L::WIDTH))?;
+        let mut cones = Cones::new(lanes, grams, &mut scratch)?;
+        let rank = cones.least_rank(scratch.reborrow())?;
+        let squares = &mut squares[..rank.min(search.angles)];
+        squares.fill(T::zero());
+        for found in 0..squares.len() {
+            if cones.are_spans() && !matches!(wanted, Wanted::Pairs(_)) {
+                let sum_only = matches!(wanted, Wanted::Sum) && squares.len() == rank;
+                cones.canonical_squares(&mut squares[found..], sum_only, scratch)?;
+                break;
+            }
+            squares[found] = cones.closest_pair(search.starts, scratch.reborrow())?;
+            if squares[found] == T::zero() {
+                break;
+            }
+            let shared = cones.deflate(scratch.reborrow())?;
+            if let Wanted::Pairs(on_pair) = &mut wanted {
+                on_pair(cones.sides.each_ref().map(|side| &*side.pair), shared);
+            }
         }
-        squares[found] = cones.closest_pair(search.starts, scratch.reborrow())?;
-        if squares[found] == T::zero() {
-            break;
-        }
-        let shared = cones.deflate(scratch.reborrow())?;
-        if let Wanted::Pairs(on_pair) = &mut wanted {
-            on_pair(cones.sides.each_ref().map(|side| &*side.pair), shared);
-        }
+        Ok(squares)
     }
-    Ok(squares)
 }

@@ -1,87 +1,105 @@
 //! The ranks of the two cones, and the last angles: the canonical ones of their spans (eq. 1).
+//!
+//! Both come from pivoted Gram–Schmidt on the Gram matrix, where a step is a rank-1 update.
 
-use super::deflate::{Cones, Side};
+use core::hint::select_unpredictable;
+
+use super::deflate::Cones;
+use crate::kernels::Lanes;
 use crate::nnls::active_set::DEAD;
-use crate::nnls::panels::PanelsRef;
-use crate::subspace::{orthonormalizer, orthonormalizer_need, squared_cosines, squared_cosines_need};
+use crate::nnls::panels::{Padded, PanelsMut, largest, padded};
+use crate::subspace::{squared_cosines, squared_cosines_need};
 use crate::{Need, Real, Result, Rows, Scratch};
 
+/// A generator's flag: it has become a vector of the basis.
+const BASIS: u32 = 16;
+
 /// The scratch for cones of at most `count` generators.
-pub(super) const fn need(count: usize) -> Need {
-    let matrices = Need::new(count.saturating_mul(count).saturating_mul(3), 0);
-    matrices.and(orthonormalizer_need(count).or(squared_cosines_need(count)))
+pub(super) const fn need(count: usize, width: usize) -> Need {
+    let copy = Need::new(padded(count, width).saturating_mul(count.saturating_add(3)), count);
+    copy.and(squared_cosines_need(count))
 }
 
-impl<T: Real, const W: usize> Cones<'_, T, W> {
+impl<T: Real, L: Lanes<T>> Cones<'_, T, L> {
     pub fn least_rank(&self, mut scratch: Scratch<T>) -> Result<usize> {
-        let size = self.block_size();
-        let (weights, block) = (scratch.reals(size)?, scratch.reals(size)?);
         let mut least = usize::MAX;
         for side in &self.sides {
-            least = least.min(side.basis(weights, block, scratch.reborrow())?.count());
+            let (count, mut scratch) = (side.flags.len(), scratch.reborrow());
+            let mut own = PanelsMut::take(side.own.lanes, count, count, &mut scratch)?;
+            own.copy_from(side.own.view());
+            let flags = scratch.indices(count)?;
+            flags.copy_from_slice(side.flags);
+            least = least.min(orthonormalize(&mut own, flags, None, self.shortest(), scratch)?);
         }
         Ok(least)
     }
 
     /// Writes cos² of the canonical angles, descending, or just their sum into the first place.
-    pub fn canonical_squares(
-        &self,
-        squares: &mut [T],
-        sum_only: bool,
-        mut scratch: Scratch<T>,
-    ) -> Result<()> {
-        let ([a, b], size) = (&self.sides, self.block_size());
-        let (weights_a, weights_b, block) =
-            (scratch.reals(size)?, scratch.reals(size)?, scratch.reals(size)?);
-        let basis_a = a.basis(weights_a, block, scratch.reborrow())?;
-        let basis_b = b.basis(weights_b, block, scratch.reborrow())?;
-        let (rank_a, rank_b) = (basis_a.count(), basis_b.count());
-        if rank_a == 0 || rank_b == 0 {
-            return Ok(());
+    pub fn canonical_squares(self, squares: &mut [T], sum_only: bool, mut scratch: Scratch<T>) -> Result<()> {
+        let shortest = self.shortest();
+        let [mut a, mut b] = self.sides;
+        let rank_a = orthonormalize(&mut a.own, a.flags, Some(&mut b.cross), shortest, scratch.reborrow())?;
+        a.cross.transpose_of(b.cross.view());
+        let rank_b = orthonormalize(&mut b.own, b.flags, Some(&mut a.cross), shortest, scratch.reborrow())?;
+
+        let (cross, mut filled) = (scratch.reals(rank_a * rank_b)?, 0);
+        for row in (0..b.flags.len()).filter(|&row| b.flags[row] & BASIS != 0) {
+            for column in (0..a.flags.len()).filter(|&column| a.flags[column] & BASIS != 0) {
+                cross[filled] = a.cross.at(row, column);
+                filled += 1;
+            }
         }
-        let (half, cross) =
-            (scratch.reborrow().reals(size)?, gather(b.cross.view(), a.flags, b.flags, block));
-        T::products(basis_b, cross, half, cross.count());
-        let half = Rows::strided(half, rank_b, cross.count(), cross.count());
-        let cross = &mut block[..rank_a * rank_b];
-        T::products(basis_a, half, cross, rank_b);
         if sum_only {
             squares[0] = T::dot(cross, cross).min(T::from_usize(squares.len()));
-        } else {
-            let found = squared_cosines(Rows::new(cross, rank_b)?, scratch)?;
+        } else if filled > 0 {
+            let found = squared_cosines(Rows::new(cross, rank_a)?, scratch)?;
             squares.iter_mut().zip(found).for_each(|(square, &found)| *square = found);
         }
         Ok(())
     }
-
-    fn block_size(&self) -> usize {
-        self.sides[0].flags.len().max(self.sides[1].flags.len()).pow(2)
-    }
 }
 
-impl<T: Real, const W: usize> Side<'_, T, W> {
-    /// An orthonormal basis of the span, as weights of the live generators.
-    fn basis<'w>(&self, weights: &'w mut [T], block: &mut [T], scratch: Scratch<T>) -> Result<Rows<'w, T>> {
-        match gather(self.own.view(), self.flags, self.flags, block) {
-            gram if gram.count() == 0 => Ok(Rows::strided(weights, 0, 0, 0)),
-            gram => orthonormalizer(gram, weights, scratch),
-        }
+/// Flags a basis of the generators whose Gram matrix is `own`, which it overwrites, and returns the rank.
+///
+/// `products` has a row for each generator. Those of the basis become the rows of orthonormal vectors.
+fn orthonormalize<T: Real, L: Lanes<T>>(
+    own: &mut PanelsMut<T, L>,
+    flags: &mut [u32],
+    mut products: Option<&mut PanelsMut<T, L>>,
+    shortest: T,
+    mut scratch: Scratch<T>,
+) -> Result<usize> {
+    let (lanes, count) = (own.lanes, flags.len());
+    let length = padded(count, L::WIDTH);
+    let other_length = products.as_ref().map_or(0, |products| products.row_length());
+    let (factors, row) = (scratch.reals(length)?, scratch.reals(length.max(other_length))?);
+    // Each generator's squared distance from the span so far.
+    let left = scratch.reals(length)?;
+    left.fill(T::zero());
+    for (index, (left, &flag)) in left.iter_mut().zip(&*flags).enumerate() {
+        *left = select_unpredictable(flag & DEAD == 0, own.at(index, index), T::zero());
     }
-}
-
-/// The entries of `matrix` whose row and column are both live.
-fn gather<'o, T: Real, const W: usize>(
-    matrix: PanelsRef<T, W>,
-    rows: &[u32],
-    columns: &[u32],
-    out: &'o mut [T],
-) -> Rows<'o, T> {
-    fn live(flags: &[u32]) -> impl Iterator<Item = usize> {
-        flags.iter().enumerate().filter(|(_, flag)| **flag & DEAD == 0).map(|(index, _)| index)
-    }
-    let width = live(columns).count();
-    for (place, row) in live(rows).enumerate() {
-        live(columns).zip(&mut out[place * width..]).for_each(|(column, out)| *out = matrix.at(row, column));
-    }
-    Rows::strided(out, live(rows).count(), width, width)
+    Ok(lanes.vectorize(
+        #[inline(always)]
+        || {
+            for rank in 0..count {
+                let Some(next) = largest(left[..count].iter().copied(), shortest) else { return rank };
+                flags[next] |= BASIS;
+                let inverse = T::one() / left[next];
+                own.copy_row(next, factors);
+                own.copy_row(next, &mut row[..length]);
+                lanes.scale(factors, -inverse);
+                lanes.add_products(left, factors, row);
+                own.add_outer(&factors[..count], &row[..length]);
+                if let Some(products) = &mut products {
+                    let row = &mut row[..other_length];
+                    products.copy_row(next, row);
+                    products.add_outer(&factors[..count], row);
+                    lanes.scale(row, inverse.sqrt());
+                    products.set_row(next, row);
+                }
+            }
+            count
+        },
+    ))
 }

@@ -1,24 +1,28 @@
 //! The closest pair of two cones (eq. 7), as the best that alternation reaches from several starts.
 
-use super::alternate::{Alternation, Face};
+use core::hint::select_unpredictable;
+
+use super::alternate::{Alternation, Closeness, Face};
 use super::deflate::Cones;
+use crate::kernels::Lanes;
 use crate::nnls::active_set::{DEAD, FREE};
+use crate::nnls::panels::largest;
 use crate::{Real, Result, Scratch};
 
-impl<T: Real, const W: usize> Cones<'_, T, W> {
+impl<T: Real, L: Lanes<T>> Cones<'_, T, L> {
     /// Leaves the weights of unit vectors p and q in each side's `pair`, and returns (p · q)². That is 0
     /// if the cones make no acute angle.
     pub fn closest_pair<'a>(&'a mut self, starts: usize, mut scratch: Scratch<'a, T>) -> Result<T> {
         let promise = scratch.reals(self.sides[1].pair.len())?;
         self.rank_starts(promise);
         let [a, b] = &mut self.sides;
-        let thorough = starts > b.flags.len();
+        let count = b.flags.len();
         let (a, p) = Face::new(a, 0, self.resolution, &mut scratch)?;
         let (b, q) = Face::new(b, 1, self.resolution, &mut scratch)?;
         let alternation = Alternation::new([a, b], self.resolution.floor, &mut scratch)?;
-        let mut best = Best { alternation, pair: [p, q], square: T::zero() };
+        let mut best = Best { alternation, pair: [p, q], square: T::zero(), error: T::zero() };
 
-        if thorough {
+        if starts > count {
             best.try_every_generator();
             best.try_opposite();
             return Ok(best.square);
@@ -27,59 +31,80 @@ impl<T: Real, const W: usize> Cones<'_, T, W> {
             if start == 1 && best.try_opposite() {
                 continue;
             }
-            let most =
-                |most: usize, at: usize| if promise[at].abs() > promise[most].abs() { at } else { most };
-            let generator = (1..best.alternation.faces[1].set.flags.len()).fold(0, most);
-            match core::mem::replace(&mut promise[generator], T::zero()) {
-                promise if promise == T::zero() => break,
-                promise => best.try_generator(1, generator, promise < T::zero()),
-            }
+            let Some(generator) = largest(promise[..count].iter().map(|promise| promise.abs()), T::zero())
+            else {
+                break;
+            };
+            best.try_generator(
+                1,
+                generator,
+                core::mem::replace(&mut promise[generator], T::zero()) < T::zero(),
+            );
         }
         Ok(best.square)
     }
 
     /// For each generator of B, its best cos² to one of A: negative if its opposite has that, and zero if
     /// it makes no acute angle.
-    fn rank_starts(&self, promise: &mut [T]) {
-        let [a, b] = &self.sides;
-        promise.fill(T::zero());
-        for (row, &flag) in a.flags.iter().enumerate().filter(|(_, flag)| **flag & DEAD == 0) {
-            let scale = T::one() / a.own.at(row, row);
-            for (column, (promise, &other)) in promise.iter_mut().zip(&*b.flags).enumerate() {
-                let product = b.cross.at(row, column);
-                let square = match (flag & FREE != 0, other & FREE != 0) {
-                    (true, _) => product * product,
-                    (false, true) => product * product.abs(),
-                    (false, false) => product * product.max(T::zero()),
-                } * scale;
-                *promise = if square.abs() > promise.abs() { square } else { *promise };
-            }
-        }
-        for (index, (promise, &flag)) in promise.iter_mut().zip(&*b.flags).enumerate() {
-            *promise = if flag & DEAD == 0 { *promise / b.own.at(index, index) } else { T::zero() };
+    fn rank_starts(&mut self, promise: &mut [T]) {
+        let [a, b] = &mut self.sides;
+        let (lanes, opposite) = (b.own.lanes, &mut *b.pair);
+        lanes.vectorize(
+            #[inline(always)]
+            || {
+                for (panel, (up, down)) in
+                    L::vectors_mut(promise).iter_mut().zip(L::vectors_mut(opposite)).enumerate()
+                {
+                    let mut best = [lanes.zero(); 2];
+                    for (row, (&flag, &products)) in a.flags.iter().zip(b.cross.panel(panel)).enumerate() {
+                        let scale =
+                            select_unpredictable(flag & DEAD == 0, T::one() / a.own.at(row, row), T::zero());
+                        let flip = select_unpredictable(flag & FREE == 0, T::zero(), -T::one());
+                        let mut products = [products];
+                        let (up, down) = L::numbers(&mut best).split_at_mut(L::WIDTH);
+                        for (lane, &mut product) in L::numbers(&mut products).iter_mut().enumerate() {
+                            let square = product * product.abs() * scale;
+                            up[lane] = up[lane].max(square).max(square * flip);
+                            down[lane] = down[lane].min(square);
+                        }
+                    }
+                    [*up, *down] = best;
+                }
+            },
+        );
+        for (index, ((promise, &opposite), &flag)) in
+            promise.iter_mut().zip(&*opposite).zip(&*b.flags).enumerate()
+        {
+            let best = select_unpredictable((flag & FREE != 0) & (-opposite > *promise), opposite, *promise);
+            *promise = select_unpredictable(flag & DEAD == 0, best / b.own.at(index, index), T::zero());
         }
     }
 }
 
 /// The closest pair so far.
-struct Best<'a, T, const W: usize> {
-    alternation: Alternation<'a, T, W>,
+struct Best<'a, T, L> {
+    alternation: Alternation<'a, T, L>,
     pair: [&'a mut [T]; 2],
     square: T,
+    error: T,
 }
 
-impl<T: Real, const W: usize> Best<'_, T, W> {
+impl<T: Real, L: Lanes<T>> Best<'_, T, L> {
     fn try_every_generator(&mut self) {
         for side in [1, 0] {
             for generator in 0..self.alternation.faces[side].set.flags.len() {
                 let flag = self.alternation.faces[side].set.flags[generator];
                 for negative in [false, true] {
-                    if flag & DEAD == 0 && (flag & FREE != 0 || !negative) && self.square < T::one() {
+                    if flag & DEAD == 0 && (flag & FREE != 0 || !negative) && !self.is_perfect() {
                         self.try_generator(side, generator, negative);
                     }
                 }
             }
         }
+    }
+
+    fn is_perfect(&self) -> bool {
+        self.square - self.error > T::one() - T::from_f32(10.0) * T::epsilon()
     }
 
     fn try_generator(&mut self, side: usize, generator: usize, negative: bool) {
@@ -105,13 +130,12 @@ impl<T: Real, const W: usize> Best<'_, T, W> {
     }
 
     fn try_from(&mut self, side: usize) {
-        let square = self.alternation.run(side);
-        if square > self.square {
-            self.square = square;
-            for (pair, face) in self.pair.iter_mut().zip(&mut self.alternation.faces) {
-                let scale = T::one() / face.square().sqrt();
-                pair.iter_mut().zip(&*face.set.weights).for_each(|(unit, &weight)| *unit = weight * scale);
-            }
+        // Between pairs that rounding cannot tell apart, the simpler wins.
+        if let Some(Closeness { square, error }) = self.alternation.run(side)
+            && (self.square == T::zero() || square - error > self.square - self.error)
+        {
+            (self.square, self.error) = (square, error);
+            self.alternation.write_units(&mut self.pair);
         }
     }
 }

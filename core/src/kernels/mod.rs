@@ -2,9 +2,14 @@
 //!
 //! Call them through [`Real`](crate::Real), which takes the widest lanes that the processor has.
 
+mod blocks;
+mod lanes;
 pub mod portable;
 pub(crate) mod simd;
 mod tiles;
+
+pub(crate) use blocks::{BLOCK, with_blocks};
+pub(crate) use lanes::{Job, Lanes, OneLane};
 
 /// Runs `work` compiled for the processor's widest vectors, so that plain loops in it use them.
 ///

@@ -1,9 +1,10 @@
 //! The kernels on the widest vectors that the processor has, chosen at run time.
 
+use core::marker::PhantomData;
+
 use pulp::{Arch, Simd, WithSimd};
 
-use super::portable;
-use super::tiles::{self, Lanes};
+use super::{Job, Lanes, portable, tiles};
 use crate::{Element, Real, Rows};
 
 /// A float type that processors have vectors of.
@@ -16,7 +17,7 @@ pub(crate) trait Hardware: Real {
 pub(crate) struct Wide<S>(S);
 
 macro_rules! wide_lanes {
-    ($float:ty, $vector:ident, $splat:ident, $mul_add:ident, $total:ident) => {
+    ($float:ty, $vector:ident, $splat:ident,  $mul_add:ident, $total:ident, $split:ident, $split_mut:ident) => {
         impl Hardware for $float {
             type Lanes<S: Simd> = Wide<S>;
             #[inline(always)]
@@ -35,8 +36,20 @@ macro_rules! wide_lanes {
                 self.0.$splat(value)
             }
             #[inline(always)]
-            fn numbers(vector: &mut S::$vector) -> &mut [$float] {
-                bytemuck::cast_slice_mut(core::slice::from_mut(vector))
+            fn numbers(vectors: &mut [S::$vector]) -> &mut [$float] {
+                bytemuck::cast_slice_mut(vectors)
+            }
+            #[inline(always)]
+            fn vectors(values: &[$float]) -> &[S::$vector] {
+                S::$split(values).0
+            }
+            #[inline(always)]
+            fn vectors_mut(values: &mut [$float]) -> &mut [S::$vector] {
+                S::$split_mut(values).0
+            }
+            #[inline(always)]
+            fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+                self.0.vectorize(work)
             }
             #[inline(always)]
             fn mul_add(self, a: S::$vector, b: S::$vector, sum: S::$vector) -> S::$vector {
@@ -50,8 +63,24 @@ macro_rules! wide_lanes {
     };
 }
 
-wide_lanes!(f32, f32s, splat_f32s, mul_add_e_f32s, reduce_sum_f32s);
-wide_lanes!(f64, f64s, splat_f64s, mul_add_e_f64s, reduce_sum_f64s);
+wide_lanes!(f32, f32s, splat_f32s, mul_add_e_f32s, reduce_sum_f32s, as_simd_f32s, as_mut_simd_f32s);
+wide_lanes!(f64, f64s, splat_f64s, mul_add_e_f64s, reduce_sum_f64s, as_simd_f64s, as_mut_simd_f64s);
+
+#[inline(always)]
+pub(crate) fn with_lanes<T: Hardware, J: Job<T>>(job: J) -> J::Output {
+    struct Call<T, J>(J, PhantomData<T>);
+
+    impl<T: Hardware, J: Job<T>> WithSimd for Call<T, J> {
+        type Output = J::Output;
+
+        #[inline(always)]
+        fn with_simd<S: Simd>(self, simd: S) -> J::Output {
+            self.0.run(T::lanes(simd))
+        }
+    }
+
+    Arch::new().dispatch(Call(job, PhantomData))
+}
 
 /// Defines a kernel that runs on vectors when its rows fill one, and portably otherwise.
 macro_rules! dispatched {

@@ -3,44 +3,8 @@
 //! A row's last vector overlaps the one before it, so that no load is partial. A tile that hangs over
 //! the edge of a matrix repeats its last row. Each sum runs in the same order wherever its tile lies.
 
+use super::Lanes;
 use crate::{Element, Real, Rows};
-
-/// The vector operations that the kernels need.
-pub(crate) trait Lanes<T: Real>: Copy {
-    type Vector: Copy;
-    const WIDTH: usize;
-    const REGISTERS: usize;
-
-    fn splat(self, value: T) -> Self::Vector;
-    fn numbers(vector: &mut Self::Vector) -> &mut [T];
-    fn mul_add(self, a: Self::Vector, b: Self::Vector, sum: Self::Vector) -> Self::Vector;
-    fn total(self, vector: Self::Vector) -> T;
-
-    #[inline(always)]
-    fn zero(self) -> Self::Vector {
-        self.splat(T::zero())
-    }
-
-    #[inline(always)]
-    fn load<E: Element<T>>(self, row: &[E], at: usize) -> Self::Vector {
-        let mut vector = self.zero();
-        for (lane, element) in Self::numbers(&mut vector).iter_mut().zip(&row[at..][..Self::WIDTH]) {
-            *lane = element.value();
-        }
-        vector
-    }
-
-    /// The last vector of a row, with zeros in the lanes that whole vectors have covered.
-    #[inline(always)]
-    fn load_tail(self, row: &[T]) -> Self::Vector {
-        let covered = (Self::WIDTH - row.len() % Self::WIDTH) as u32;
-        let mut vector = self.load(row, row.len() - Self::WIDTH);
-        for (index, lane) in (0..).zip(Self::numbers(&mut vector)) {
-            *lane = if index < covered { T::zero() } else { *lane };
-        }
-        vector
-    }
-}
 
 const COLUMNS: usize = 4;
 
@@ -132,18 +96,22 @@ fn product_tile<const HEIGHT: usize, T: Real, E: Element<T>, L: Lanes<T>>(
             }
         };
     }
-    for step in 0..length / L::WIDTH {
-        accumulate!(step * L::WIDTH, |left| lanes.load(left, step * L::WIDTH));
+    let mut at = 0;
+    while at + L::WIDTH <= length {
+        accumulate!(at, |left| lanes.load(left, at));
+        at += L::WIDTH;
     }
     if !length.is_multiple_of(L::WIDTH) {
         accumulate!(length - L::WIDTH, |left| lanes.load_tail(left));
     }
 
-    for (index, sums) in sums.into_iter().enumerate() {
-        let mut totals = [T::zero(); COLUMNS];
-        for (total, sum) in totals.iter_mut().zip(sums) {
+    let mut totals = [[T::zero(); COLUMNS]; HEIGHT];
+    for (totals, sums) in totals.iter_mut().zip(&sums) {
+        for (total, &sum) in totals.iter_mut().zip(sums) {
             *total = lanes.total(sum);
         }
+    }
+    for (index, &totals) in totals.iter().enumerate() {
         let out = out.get_mut((row + index).saturating_mul(stride)..).unwrap_or_default();
         match out.first_chunk_mut() {
             Some(whole) if b.count() == COLUMNS => *whole = totals,
@@ -206,9 +174,7 @@ fn combine_tile<const HEIGHT: usize, const VECTORS: usize, T: Real, L: Lanes<T>>
     for (index, sums) in sums.into_iter().enumerate() {
         let at = (row + index).saturating_mul(stride).saturating_add(start);
         let out = out.get_mut(at..).unwrap_or_default();
-        for (out, mut sum) in out.chunks_exact_mut(L::WIDTH).zip(sums) {
-            out.copy_from_slice(L::numbers(&mut sum));
-        }
+        L::vectors_mut(out).iter_mut().zip(sums).for_each(|(out, sum)| *out = sum);
     }
     HEIGHT
 }

@@ -1,5 +1,8 @@
 //! The active-set loop of Lawson and Hanson, over any way to solve least squares on a support.
 
+use core::hint::select_unpredictable;
+
+use super::panels::largest;
 use crate::Real;
 
 /// A variable's flag: it may take either sign.
@@ -7,7 +10,7 @@ pub(crate) const FREE: u32 = 1;
 /// It is no part of the problem.
 pub(crate) const DEAD: u32 = 2;
 /// It is in the support.
-const MEMBER: u32 = 4;
+pub(super) const MEMBER: u32 = 4;
 /// It failed to enter the present support.
 const REFUSED: u32 = 8;
 
@@ -117,14 +120,12 @@ impl<'a, T: Real, S: Support<T>> ActiveSet<'a, T, S> {
         let tolerance = self.support.price();
         let mut refused = false;
         let widened = loop {
-            let (mut steepest, mut generator) = (tolerance, usize::MAX);
-            for (index, (&slope, &flag)) in self.support.values().iter().zip(&*self.flags).enumerate() {
-                let slope = if flag == FREE { slope.abs() } else { slope };
-                let steeper = (flag <= FREE) & (slope > steepest);
-                (steepest, generator) =
-                    core::hint::select_unpredictable(steeper, (slope, index), (steepest, generator));
-            }
-            let Some(flag) = self.flags.get_mut(generator) else { break false };
+            let slopes = self.support.values().iter().zip(&*self.flags).map(|(&slope, &flag)| {
+                let slope = select_unpredictable(flag == FREE, slope.abs(), slope);
+                select_unpredictable(flag <= FREE, slope, T::zero())
+            });
+            let Some(generator) = largest(slopes, tolerance) else { break false };
+            let flag = &mut self.flags[generator];
             if self.support.enter(generator, true) {
                 *flag |= MEMBER;
                 break true;

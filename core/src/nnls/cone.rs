@@ -4,13 +4,14 @@
 //! optimality conditions on the generators themselves. Otherwise QR takes over from its support.
 
 use super::active_set::{ActiveSet, Run};
+use super::fit::Fit;
 use super::gram::{is_stationary, refine, solve_tableau};
 use super::length::Length;
 use super::orthogonal::{Orthogonal, orthogonal_need};
-use super::panels::{PanelsMut, PanelsRef, WIDE, padded};
+use super::panels::{Panels, padded};
 use super::tableau::{Resolution, Tableau, tableau_need};
 use super::{Options, Status, same_length, smaller};
-use crate::kernels::vectorize;
+use crate::kernels::{BLOCK, Job, Lanes, with_blocks};
 use crate::{Error, Need, Real, Result, Rows, Scratch};
 
 /// Generators prepared for many projections, in memory that the caller lends.
@@ -32,7 +33,7 @@ use crate::{Error, Need, Real, Result, Rows, Scratch};
 #[derive(Clone, Copy, Debug)]
 pub struct Cone<'a, T> {
     units: Rows<'a, T>,
-    gram: PanelsRef<'a, T, WIDE>,
+    gram: &'a [T],
     lengths: &'a [[T; 2]],
 }
 
@@ -59,6 +60,9 @@ impl<T, Weights> Projection<T, Weights> {
     }
 }
 
+/// A tableau that two steps of refinement do not mend is too ill-conditioned.
+const MOST_REFINEMENTS: usize = 2;
+
 /// The most generators whose Gram matrix is worth its time and memory.
 const fn gram_limit(dimension: usize) -> usize {
     dimension.saturating_mul(4).saturating_add(16)
@@ -67,15 +71,15 @@ const fn gram_limit(dimension: usize) -> usize {
 /// The floats that [`Cone::prepare`] needs for `count` generators of `dimension` values.
 pub const fn cone_storage(count: usize, dimension: usize) -> usize {
     let tabled = smaller(count, gram_limit(dimension));
-    let gram = tabled.saturating_mul(padded(tabled, WIDE));
+    let gram = tabled.saturating_mul(padded(tabled, BLOCK));
     count.saturating_mul(dimension.saturating_add(2)).saturating_add(gram)
 }
 
 /// The scratch of [`Cone::project`] for `count` generators of `dimension` values.
 pub const fn project_need(count: usize, dimension: usize) -> Need {
     let (rank, tabled) = (smaller(count, dimension), smaller(count, gram_limit(dimension)));
-    let quick = tableau_need(tabled, rank, WIDE).and(Need::new(padded(tabled, WIDE), 0));
-    let vectors = Need::new(padded(dimension, WIDE).saturating_mul(2), count);
+    let quick = tableau_need(tabled, rank, BLOCK).and(Need::new(padded(tabled, BLOCK), 0));
+    let vectors = Need::new(padded(dimension, BLOCK).saturating_mul(2), count);
     vectors.and(quick.or(orthogonal_need(count, dimension, rank)))
 }
 
@@ -94,7 +98,7 @@ impl<'a, T: Real> Cone<'a, T> {
             *stored = [length.coarse, length.fine];
         }
         if count <= gram_limit(dimension) {
-            PanelsMut::<T, WIDE>::over_mut(gram, count).gram_of(Rows::new(units, dimension)?);
+            with_blocks(Tabulate { units: Rows::new(units, dimension)?, gram });
         }
         Self::prepared(storage, count, dimension)
     }
@@ -106,7 +110,7 @@ impl<'a, T: Real> Cone<'a, T> {
         let (units, rest) = storage[..size].split_at(count * dimension);
         let (gram, lengths) = rest.split_at(rest.len() - 2 * count);
         let units = Rows::strided(units, count, dimension, dimension);
-        Ok(Self { units, gram: PanelsRef::over(gram, count), lengths: lengths.as_chunks().0 })
+        Ok(Self { units, gram, lengths: lengths.as_chunks().0 })
     }
 
     #[inline]
@@ -131,24 +135,30 @@ impl<'a, T: Real> Cone<'a, T> {
         same_length(count, weights.len())?;
         scratch.require(project_need(count, dimension))?;
         let length = Length::of(point, 0)?;
-        let target = &mut scratch.reals(padded(dimension, WIDE))?[..dimension];
-        let residual = &mut scratch.reals(padded(dimension, WIDE))?[..dimension];
-        length.unit(point, target);
+        let residual = &mut scratch.reals(padded(dimension, BLOCK))?[..dimension];
+        let spare = &mut scratch.reals(padded(dimension, BLOCK))?[..dimension];
         let flags = scratch.indices(count)?;
         options.begin(weights, flags)?;
 
-        let mut fit = Fit { units: self.units, target, residual, distance: T::zero() };
+        let mut fit = Fit { units: self.units, point, length, residual, spare, distance: T::zero() };
         let mut run = Run { changes: 0, finished: false };
         if count <= gram_limit(dimension) {
-            run = self.by_tableau(&mut fit, weights, flags, scratch.reborrow())?;
+            run = with_blocks(Quick {
+                gram: self.gram,
+                fit: &mut fit,
+                weights,
+                flags,
+                scratch: scratch.reborrow(),
+            })?;
         }
         if !run.finished {
-            let support = Orthogonal::new(self.units, target, scratch.reborrow())?;
+            let support = Orthogonal::new(self.units, fit.restart(), scratch.reborrow())?;
             let accurate = ActiveSet::new(support, weights, flags).solve();
             run = Run { changes: run.changes + accurate.changes, ..accurate };
-            fit.measure(weights);
+            fit.subtract(weights);
         }
 
+        let angle = weights.iter().any(|weight| !weight.is_zero()).then(|| fit.angle(weights));
         let (mut total, mut lost) = (T::zero(), T::zero());
         for (weight, &[coarse, fine]) in weights.iter_mut().zip(self.lengths) {
             let (unit_weight, own) = (*weight, Length { coarse, fine });
@@ -162,71 +172,68 @@ impl<'a, T: Real> Cone<'a, T> {
         Ok(Projection {
             weights,
             residual: fit.distance * length.fine * length.coarse,
-            angle: (total > T::zero()).then(|| fit.angle()),
+            angle,
             status: run.status(accurate),
             iterations: run.changes,
         })
     }
+}
 
-    /// Solves on the Gram matrix. The run counts as finished only if the generators confirm its answer.
-    fn by_tableau(
-        &self,
-        fit: &mut Fit<T>,
-        weights: &mut [T],
-        flags: &mut [u32],
-        mut scratch: Scratch<T>,
-    ) -> Result<Run> {
-        let (count, dimension) = (self.units.count(), self.units.dimension());
-        let slopes = scratch.reals(padded(count, WIDE))?;
+struct Tabulate<'a, T> {
+    units: Rows<'a, T>,
+    gram: &'a mut [T],
+}
+
+impl<T: Real> Job<T> for Tabulate<'_, T> {
+    type Output = ();
+
+    fn run<L: Lanes<T>>(self, lanes: L) {
+        Panels::over(lanes, self.gram, self.units.count()).gram_of(self.units);
+    }
+}
+
+/// A solve on the Gram matrix. Its run counts as finished only if the generators confirm the answer.
+struct Quick<'a, 'f, T> {
+    gram: &'a [T],
+    fit: &'a mut Fit<'f, T>,
+    weights: &'a mut [T],
+    flags: &'a mut [u32],
+    scratch: Scratch<'a, T>,
+}
+
+impl<T: Real> Job<T> for Quick<'_, '_, T> {
+    type Output = Result<Run>;
+
+    #[inline(always)]
+    fn run<L: Lanes<T>>(self, lanes: L) -> Result<Run> {
+        let Self { gram, fit, weights, flags, mut scratch } = self;
+        let units = fit.units;
+        let (count, dimension) = (units.count(), units.dimension());
+        let gram = Panels::over(lanes, gram, count);
+        let slopes = scratch.reals(padded(count, BLOCK))?;
         slopes.fill(T::zero());
-        let tableau =
-            Tableau::new(self.gram, count.min(dimension), Resolution::new(), &mut scratch.reborrow())?;
-        T::products(Rows::single(fit.target), self.units, tableau.target, 0);
+        let tableau = Tableau::new(gram, count.min(dimension), Resolution::new(), &mut scratch.reborrow())?;
+        T::products(Rows::single(fit.restart()), units, tableau.target, 0);
         let (mut set, run) = solve_tableau(tableau, T::one(), weights, flags);
         let tolerance = T::from_f32(128.0) * T::epsilon();
-        for _ in 0..2 {
-            fit.measure(set.weights);
+        fit.subtract(set.weights);
+        for refined in 0.. {
             if fit.distance <= tolerance {
                 return Ok(run);
             }
-            T::products(Rows::single(fit.residual), self.units, slopes, 0);
+            T::products(Rows::single(fit.residual), units, slopes, 0);
             if is_stationary(set.weights, set.flags, slopes, tolerance * fit.distance) {
                 return Ok(run);
             }
+            if refined == MOST_REFINEMENTS {
+                break;
+            }
+            // Updating the residual, rather than working it out again, keeps its error relative to itself.
             refine(&mut set, slopes);
+            fit.subtract(&slopes[..count]);
         }
         // A tableau that broke down must not leave its weights as a start.
         weights.iter_mut().filter(|weight| !weight.is_finite()).for_each(|weight| *weight = T::zero());
         Ok(Run { finished: false, ..run })
-    }
-}
-
-/// A unit target, and what some weights leave of it.
-struct Fit<'a, T> {
-    units: Rows<'a, T>,
-    target: &'a [T],
-    residual: &'a mut [T],
-    distance: T,
-}
-
-impl<T: Real> Fit<'_, T> {
-    fn measure(&mut self, weights: &[T]) {
-        T::combine(Rows::single(weights), self.units, self.residual, 0);
-        let pairs = self.residual.iter_mut().zip(self.target);
-        vectorize(
-            #[inline(always)]
-            || pairs.for_each(|(residual, &target)| *residual = target - *residual),
-        );
-        self.distance = Length::of(self.residual, 0).map_or(T::one(), |length| length.fine * length.coarse);
-    }
-
-    /// From both the sine and the cosine, so that it is accurate near 0 and near a right angle.
-    fn angle(&mut self) -> T {
-        let mut square = T::one() - self.distance * self.distance;
-        if square < T::from_f32(1.0 / 64.0) {
-            super::orthogonal::add(self.residual, -T::one(), self.target);
-            square = T::dot(self.residual, self.residual);
-        }
-        self.distance.atan2(square.sqrt())
     }
 }

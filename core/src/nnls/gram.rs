@@ -1,10 +1,10 @@
 //! Non-negative least squares from inner products: min xᵀG x − 2 cᵀx over x ≥ 0.
 
-use super::active_set::{ActiveSet, FREE, Run, Support};
-use super::panels::{PanelsMut, WIDE, padded};
+use super::active_set::{ActiveSet, FREE, MEMBER, Run, Support};
+use super::panels::{Padded, PanelsMut, padded};
 use super::tableau::{Resolution, Tableau, tableau_need};
 use super::{Options, Status, same_length};
-use crate::kernels::vectorize;
+use crate::kernels::{BLOCK, Job, Lanes, with_blocks};
 use crate::{Need, Real, Result, Rows, Scratch};
 
 /// What [`solve_gram`] reports beside the weights.
@@ -20,8 +20,8 @@ pub struct GramSolution<T> {
 
 /// The scratch of [`solve_gram`] for `count` generators.
 pub const fn solve_gram_need(count: usize) -> Need {
-    let own = padded(count, WIDE).saturating_mul(count.saturating_add(2));
-    Need::new(own, count).and(tableau_need(count, count, WIDE))
+    let own = padded(count, BLOCK).saturating_mul(count.saturating_add(2));
+    Need::new(own, count).and(tableau_need(count, count, BLOCK))
 }
 
 /// Writes the `weights` x ≥ 0 that minimise xᵀG x − 2 cᵀx, for a positive semidefinite `gram` G and
@@ -54,35 +54,58 @@ pub fn solve_gram<T: Real>(
     same_length(count, Rows::single(products).check()?.dimension())?;
     same_length(count, weights.len())?;
     scratch.require(solve_gram_need(count))?;
-    let mut unit = PanelsMut::<T, WIDE>::take(count, count, &mut scratch)?;
-    let (scales, slopes) = (scratch.reals(padded(count, WIDE))?, scratch.reals(padded(count, WIDE))?);
     let flags = scratch.indices(count)?;
     options.begin(weights, flags)?;
-    for (index, (scale, row)) in scales.iter_mut().zip(gram.iter()).enumerate() {
-        *scale = if row[index] > T::zero() { T::one() / row[index].sqrt() } else { T::zero() };
-    }
-    unit.fill(count, |row, column| gram.row(row)[column] * scales[row] * scales[column]);
+    with_blocks(Problem { gram, products, weights, flags, scratch })
+}
 
-    let resolution = Resolution::new();
-    let tableau = Tableau::new(unit.view(), count, resolution, &mut scratch.reborrow())?;
-    let mut size = T::zero();
-    for ((target, &product), &scale) in tableau.target.iter_mut().zip(products).zip(&*scales) {
-        *target = product * scale;
-        size = size.max(target.abs());
-    }
-    let (mut set, run) = solve_tableau(tableau, size, weights, flags);
-    let find_slopes = |set: &ActiveSet<T, Tableau<T, WIDE>>, slopes: &mut [T]| {
-        unit.sum_rows(set.support.members(), set.weights, slopes);
-        slopes.iter_mut().zip(&*set.support.target).for_each(|(slope, &target)| *slope = target - *slope);
-    };
-    find_slopes(&set, slopes);
-    refine(&mut set, slopes);
-    find_slopes(&set, slopes);
-    let optimal = is_stationary(set.weights, set.flags, slopes, resolution.floor.sqrt() * size);
+struct Problem<'a, T> {
+    gram: Rows<'a, T>,
+    products: &'a [T],
+    weights: &'a mut [T],
+    flags: &'a mut [u32],
+    scratch: Scratch<'a, T>,
+}
 
-    weights.iter_mut().zip(&*scales).for_each(|(weight, &scale)| *weight *= scale);
-    let status = run.status(optimal && weights.iter().all(|weight| weight.is_finite()));
-    Ok(GramSolution { explained: T::dot(weights, products), status, iterations: run.changes })
+impl<T: Real> Job<T> for Problem<'_, T> {
+    type Output = Result<GramSolution<T>>;
+
+    #[inline(always)]
+    fn run<L: Lanes<T>>(self, lanes: L) -> Self::Output {
+        let Self { gram, products, weights, flags, mut scratch } = self;
+        let (count, length) = (gram.count(), padded(gram.count(), L::WIDTH));
+        let mut unit = PanelsMut::take(lanes, count, count, &mut scratch)?;
+        let (scales, slopes) = (scratch.reals(length)?, scratch.reals(length)?);
+        for (index, (scale, row)) in scales.iter_mut().zip(gram.iter()).enumerate() {
+            *scale = if row[index] > T::zero() { T::one() / row[index].sqrt() } else { T::zero() };
+        }
+        unit.clear();
+        for (row, values) in gram.iter().enumerate() {
+            (0..count).for_each(|at| unit.set(row, at, values[at] * scales[row] * scales[at]));
+        }
+
+        let resolution = Resolution::new();
+        let tableau = Tableau::new(unit.view(), count, resolution, &mut scratch.reborrow())?;
+        let mut size = T::zero();
+        for ((target, &product), &scale) in tableau.target.iter_mut().zip(products).zip(&*scales) {
+            *target = product * scale;
+            size = size.max(target.abs());
+        }
+        let (mut set, run) = solve_tableau(tableau, size, weights, flags);
+        for refined in [false, true] {
+            unit.sum_chosen(set.support.members(), set.weights, slopes);
+            lanes.scale(slopes, -T::one());
+            lanes.add(slopes, T::one(), set.support.target);
+            if !refined {
+                refine(&mut set, slopes);
+            }
+        }
+        let optimal = is_stationary(set.weights, set.flags, slopes, resolution.floor.sqrt() * size);
+
+        weights.iter_mut().zip(&*scales).for_each(|(weight, &scale)| *weight *= scale);
+        let status = run.status(optimal && weights.iter().all(|weight| weight.is_finite()));
+        Ok(GramSolution { explained: T::dot(weights, products), status, iterations: run.changes })
+    }
 }
 
 impl Run {
@@ -96,13 +119,13 @@ impl Run {
 }
 
 /// Runs the active-set loop on a fresh tableau whose target has about this `size`.
-pub(super) fn solve_tableau<'a, T: Real>(
-    mut tableau: Tableau<'a, T, WIDE>,
+pub(super) fn solve_tableau<'a, T: Real, L: Lanes<T>>(
+    mut tableau: Tableau<'a, T, L>,
     size: T,
     weights: &'a mut [T],
     flags: &'a mut [u32],
-) -> (ActiveSet<'a, T, Tableau<'a, T, WIDE>>, Run) {
-    vectorize(
+) -> (ActiveSet<'a, T, Tableau<'a, T, L>>, Run) {
+    tableau.gram.lanes.vectorize(
         #[inline(always)]
         || {
             tableau.aim(size);
@@ -113,13 +136,17 @@ pub(super) fn solve_tableau<'a, T: Real>(
     )
 }
 
-/// One step of iterative refinement, from the true `slopes` at the present weights. It overwrites them.
-pub(super) fn refine<T: Real>(set: &mut ActiveSet<T, Tableau<T, WIDE>>, slopes: &mut [T]) {
+/// One step of iterative refinement. It turns the true `slopes` into the changes that it made.
+#[inline(always)]
+pub(super) fn refine<T: Real, L: Lanes<T>>(set: &mut ActiveSet<T, Tableau<T, L>>, slopes: &mut [T]) {
     set.support.apply(slopes);
-    for &member in set.support.members() {
-        let member = member as usize;
-        let weight = set.weights[member] + slopes[member];
-        set.weights[member] = if set.flags[member] & FREE == 0 { T::zero().max(weight) } else { weight };
+    for ((weight, change), &flag) in set.weights.iter_mut().zip(slopes).zip(&*set.flags) {
+        *change = match flag {
+            MEMBER => (-*weight).max(*change),
+            _ if flag & MEMBER != 0 => *change,
+            _ => T::zero(),
+        };
+        *weight += *change;
     }
 }
 

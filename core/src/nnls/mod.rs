@@ -6,6 +6,7 @@
 
 pub(crate) mod active_set;
 mod cone;
+mod fit;
 mod gram;
 pub(crate) mod length;
 pub(crate) mod orthogonal;

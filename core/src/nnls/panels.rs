@@ -1,53 +1,50 @@
 //! Small matrices laid out so that their row operations are whole vector instructions.
 //!
-//! A matrix is cut into panels of `W` columns, each stored row after row. Vectors are padded with zeros to
-//! a multiple of `W`. With `W` = 1 nothing is padded, and the same loops suit a processor without vectors.
+//! A matrix is cut into panels one vector wide, each stored row after row. Rows are padded with zeros to
+//! whole vectors. With one lane nothing is padded, and the same loops suit a processor without vectors.
 
 use core::ops::{Deref, DerefMut};
 
+use crate::kernels::Lanes;
 use crate::{Real, Result, Rows, Scratch};
 
-/// The width of a panel where memory is plentiful.
-pub(crate) const WIDE: usize =
-    if cfg!(any(target_arch = "x86_64", target_arch = "aarch64")) { 16 } else { 1 };
-
-/// `count` rounded up to whole panels.
+/// `count` rounded up to whole vectors.
 pub(crate) const fn padded(count: usize, width: usize) -> usize {
-    count.div_ceil(width).saturating_mul(width)
+    count.saturating_add(width - 1) / width * width
 }
 
 /// A matrix of `height` rows.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Panels<B> {
-    blocks: B,
+#[derive(Clone, Copy)]
+pub(crate) struct Panels<Values, L> {
+    pub lanes: L,
+    values: Values,
     height: usize,
 }
 
-pub(crate) type PanelsRef<'a, T, const W: usize> = Panels<&'a [[T; W]]>;
-pub(crate) type PanelsMut<'a, T, const W: usize> = Panels<&'a mut [[T; W]]>;
+pub(crate) type PanelsRef<'a, T, L> = Panels<&'a [T], L>;
+pub(crate) type PanelsMut<'a, T, L> = Panels<&'a mut [T], L>;
 
-impl<'a, T, const W: usize> PanelsRef<'a, T, W> {
-    pub fn over(values: &'a [T], height: usize) -> Self {
-        Self { blocks: values.as_chunks().0, height }
+impl<'a, T: Real, L: Lanes<T>> PanelsMut<'a, T, L> {
+    #[inline]
+    pub fn take(lanes: L, height: usize, columns: usize, scratch: &mut Scratch<'a, T>) -> Result<Self> {
+        Ok(Self::over(lanes, scratch.reals(height * padded(columns, L::WIDTH))?, height))
     }
 }
 
-impl<'a, T, const W: usize> PanelsMut<'a, T, W> {
-    #[inline]
-    pub fn over_mut(values: &'a mut [T], height: usize) -> Self {
-        Self { blocks: values.as_chunks_mut().0, height }
-    }
-
-    #[inline]
-    pub fn take(height: usize, columns: usize, scratch: &mut Scratch<'a, T>) -> Result<Self> {
-        Ok(Self::over_mut(scratch.reals(height * padded(columns, W))?, height))
-    }
-}
-
-impl<T: Real, const W: usize, B: Deref<Target = [[T; W]]>> Panels<B> {
+impl<T: Real, L: Lanes<T>, Values: Deref<Target = [T]>> Panels<Values, L> {
     #[inline(always)]
-    pub fn view(&self) -> PanelsRef<'_, T, W> {
-        Panels { blocks: &self.blocks, height: self.height }
+    pub fn over(lanes: L, values: Values, height: usize) -> Self {
+        Self { lanes, values, height }
+    }
+
+    #[inline(always)]
+    pub fn into_values(self) -> Values {
+        self.values
+    }
+
+    #[inline(always)]
+    pub fn view(&self) -> PanelsRef<'_, T, L> {
+        Panels::over(self.lanes, &*self.values, self.height)
     }
 
     #[inline(always)]
@@ -55,9 +52,25 @@ impl<T: Real, const W: usize, B: Deref<Target = [[T; W]]>> Panels<B> {
         self.height
     }
 
+    /// The length of a row with its padding.
+    #[inline(always)]
+    pub fn row_length(&self) -> usize {
+        self.values.len() / self.height.max(1)
+    }
+
+    #[inline(always)]
+    fn place(&self, row: usize, column: usize) -> usize {
+        (column / L::WIDTH * self.height + row) * L::WIDTH + column % L::WIDTH
+    }
+
+    #[inline(always)]
+    pub fn panel(&self, index: usize) -> &[L::Vector] {
+        &L::vectors(&self.values)[index * self.height..]
+    }
+
     #[inline(always)]
     pub fn at(&self, row: usize, column: usize) -> T {
-        self.blocks[column / W * self.height + row][column % W]
+        self.values[self.place(row, column)]
     }
 
     #[inline(always)]
@@ -67,98 +80,143 @@ impl<T: Real, const W: usize, B: Deref<Target = [[T; W]]>> Panels<B> {
 
     #[inline(always)]
     pub fn copy_row(&self, row: usize, out: &mut [T]) {
-        for (panel, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
-            *out = self.blocks[panel * self.height + row];
+        for (panel, out) in L::vectors_mut(out).iter_mut().enumerate() {
+            *out = L::vectors(&self.values)[panel * self.height + row];
         }
     }
 
-    /// `out` += Σᵢ `factors[i]` × row i, over the leading rows.
+    /// Copies a column, over the leading rows.
     #[inline(always)]
-    pub fn add_rows(&self, factors: &[T], out: &mut [T]) {
-        for (panel, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
-            let rows = self.blocks[panel * self.height..].iter().zip(factors);
-            *out = rows.fold(*out, |sum, (row, &factor)| add_scaled(sum, factor, *row));
+    pub fn copy_column(&self, column: usize, out: &mut [T]) {
+        let rows = self.values[column / L::WIDTH * self.height * L::WIDTH..].chunks_exact(L::WIDTH);
+        out.iter_mut().zip(rows).for_each(|(out, row)| *out = row[column % L::WIDTH]);
+    }
+
+    /// `out` = Σᵢ `factors[i]` × row i over the leading rows, plus `start` of the place of each of its
+    /// vectors and what was there.
+    #[inline(always)]
+    pub fn mix(&self, factors: &[T], out: &mut [T], start: impl Fn(usize, L::Vector) -> L::Vector) {
+        let lanes = self.lanes;
+        for (panel, out) in L::vectors_mut(out).iter_mut().enumerate() {
+            let mut sum = start(panel, *out);
+            for (&row, &factor) in self.panel(panel).iter().zip(factors) {
+                sum = lanes.mul_add(lanes.splat(factor), row, sum);
+            }
+            *out = sum;
         }
     }
 
-    /// `out` = Σ `factors[i]` × row i, over the `chosen` rows.
+    /// `out` = Σᵢ `factors[i]` × row i, over the leading rows.
     #[inline(always)]
-    pub fn sum_rows(&self, chosen: &[u32], factors: &[T], out: &mut [T]) {
-        for (panel, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
-            let rows = &self.blocks[panel * self.height..];
-            let mut sum = [T::zero(); W];
+    pub fn sum_rows(&self, factors: &[T], out: &mut [T]) {
+        let zero = self.lanes.zero();
+        self.mix(factors, out, |_, _| zero);
+    }
+
+    /// The same, over the `chosen` rows.
+    #[inline(always)]
+    pub fn sum_chosen(&self, chosen: &[u32], factors: &[T], out: &mut [T]) {
+        let lanes = self.lanes;
+        for (panel, out) in L::vectors_mut(out).iter_mut().enumerate() {
+            let (rows, mut sum) = (self.panel(panel), lanes.zero());
             for &row in chosen {
-                sum = add_scaled(sum, factors[row as usize], rows[row as usize]);
+                sum = lanes.mul_add(lanes.splat(factors[row as usize]), rows[row as usize], sum);
             }
             *out = sum;
         }
     }
 }
 
-impl<T: Real, const W: usize, B: DerefMut<Target = [[T; W]]>> Panels<B> {
+impl<T: Real, L: Lanes<T>, Values: DerefMut<Target = [T]>> Panels<Values, L> {
     #[inline(always)]
     pub fn set(&mut self, row: usize, column: usize, value: T) {
-        self.blocks[column / W * self.height + row][column % W] = value;
+        let place = self.place(row, column);
+        self.values[place] = value;
     }
 
     #[inline(always)]
     pub fn set_row(&mut self, row: usize, values: &[T]) {
-        for (panel, values) in values.as_chunks().0.iter().enumerate() {
-            self.blocks[panel * self.height + row] = *values;
+        for (panel, &values) in L::vectors(values).iter().enumerate() {
+            L::vectors_mut(&mut self.values)[panel * self.height + row] = values;
         }
     }
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.blocks.fill([T::zero(); W]);
+        self.values.fill(T::zero());
     }
 
-    /// Sets the first `columns` columns to `entry(row, column)`, and the padding to zero.
+    /// Copies a matrix of the same shape.
     #[inline(always)]
-    pub fn fill(&mut self, columns: usize, entry: impl Fn(usize, usize) -> T) {
+    pub fn copy_from(&mut self, other: PanelsRef<T, L>) {
+        self.values.copy_from_slice(other.values);
+    }
+
+    /// Copies `rows` and pads them, unless a value is not finite.
+    pub fn load(&mut self, rows: Rows<T>) -> Result<()> {
         self.clear();
-        for (panel, first) in (0..columns).step_by(W).enumerate() {
-            for (row, block) in self.blocks[panel * self.height..][..self.height].iter_mut().enumerate() {
-                for (value, column) in block.iter_mut().zip(first..columns) {
-                    *value = entry(row, column);
-                }
+        for (row, values) in rows.iter().enumerate() {
+            for (panel, values) in values.chunks(L::WIDTH).enumerate() {
+                self.values[(panel * self.height + row) * L::WIDTH..][..values.len()].copy_from_slice(values);
             }
+        }
+        if !T::dot(&self.values, &self.values).is_finite() {
+            rows.check()?;
+        }
+        Ok(())
+    }
+
+    /// Sets the matrix to the transpose of `other`, leaving the padding.
+    #[inline(always)]
+    pub fn transpose_of(&mut self, other: PanelsRef<T, L>) {
+        let mut column = 0;
+        for panel in self.values.chunks_exact_mut(self.height * L::WIDTH) {
+            let width = L::WIDTH.min(other.height - column);
+            for (row, values) in panel.chunks_exact_mut(L::WIDTH).enumerate() {
+                let from = other.values[other.place(column, row)..].iter().step_by(L::WIDTH);
+                values[..width].iter_mut().zip(from).for_each(|(value, &from)| *value = from);
+            }
+            column += width;
         }
     }
 
     /// Sets the matrix to the inner products of `rows`, working out only one of each mirrored pair.
     pub fn gram_of(&mut self, rows: Rows<T>) {
         const BAND: usize = 4;
-        let count = self.height;
         self.clear();
-        for (panel, first) in (0..count).step_by(W).enumerate() {
-            for top in (first..count).step_by(BAND) {
-                let out = self.blocks[panel * count + top..].as_flattened_mut();
+        for first in (0..self.height).step_by(L::WIDTH) {
+            for top in (first..self.height).step_by(BAND) {
+                let (columns, place) = (first..(first + L::WIDTH).min(top + BAND), self.place(top, first));
                 T::products(
                     rows.slice(top..top + BAND),
-                    rows.slice(first..(first + W).min(top + BAND)),
-                    out,
-                    W,
+                    rows.slice(columns),
+                    &mut self.values[place..],
+                    L::WIDTH,
                 );
             }
         }
-        for row in 0..count {
+        for row in 0..self.height {
             (0..row).for_each(|column| self.set(column, row, self.at(row, column)));
         }
     }
 
     /// Sets the matrix to `scale` times the square of `matrix`.
     #[inline(always)]
-    pub fn square_of(&mut self, matrix: PanelsRef<T, W>, scale: T) {
-        let size = self.height;
-        for panel in 0..size.div_ceil(W) {
-            let terms = &matrix.blocks[panel * size..][..size];
-            for (row, out) in self.blocks[panel * size..][..size].iter_mut().enumerate() {
-                let mut sum = [T::zero(); W];
-                for (column, &term) in terms.iter().enumerate() {
-                    sum = add_scaled(sum, matrix.at(row, column), term);
+    pub fn square_of(&mut self, matrix: PanelsRef<T, L>, scale: T) {
+        let (lanes, size) = (self.lanes, self.height);
+        let panels = size.div_ceil(L::WIDTH);
+        for panel in 0..panels {
+            let terms = &matrix.panel(panel)[..size];
+            for (row, out) in L::vectors_mut(&mut self.values)[panel * size..][..size].iter_mut().enumerate()
+            {
+                let mut sum = lanes.zero();
+                for (part, terms) in terms.chunks(L::WIDTH).enumerate() {
+                    for (&term, &factor) in terms.iter().zip(&matrix.values[(part * size + row) * L::WIDTH..])
+                    {
+                        sum = lanes.mul_add(lanes.splat(factor), term, sum);
+                    }
                 }
-                *out = add_scaled([T::zero(); W], scale, sum);
+                *out = lanes.mul_add(lanes.splat(scale), sum, lanes.zero());
             }
         }
     }
@@ -166,42 +224,62 @@ impl<T: Real, const W: usize, B: DerefMut<Target = [[T; W]]>> Panels<B> {
     /// Row i += `factors[i]` × `values`, over the leading rows.
     #[inline(always)]
     pub fn add_outer(&mut self, factors: &[T], values: &[T]) {
-        for (panel, &values) in values.as_chunks().0.iter().enumerate() {
-            for (row, &factor) in self.blocks[panel * self.height..].iter_mut().zip(factors) {
-                *row = add_scaled(*row, factor, values);
+        let lanes = self.lanes;
+        for (panel, &values) in L::vectors(values).iter().enumerate() {
+            let rows = &mut L::vectors_mut(&mut self.values)[panel * self.height..];
+            for (row, &factor) in rows.iter_mut().zip(factors) {
+                *row = lanes.mul_add(lanes.splat(factor), values, *row);
             }
         }
     }
 }
 
-#[inline(always)]
-fn add_scaled<T: Real, const W: usize>(mut sum: [T; W], factor: T, values: [T; W]) -> [T; W] {
-    for lane in 0..W {
-        sum[lane] += factor * values[lane];
+/// Operations on rows that are padded to whole vectors.
+pub(crate) trait Padded<T: Real>: Lanes<T> {
+    #[inline(always)]
+    fn scale(self, row: &mut [T], factor: T) {
+        for vector in Self::vectors_mut(row) {
+            *vector = self.mul_add(self.splat(factor), *vector, self.zero());
+        }
     }
-    sum
+
+    /// `row` += `a` × `b`, value by value.
+    #[inline(always)]
+    fn add_products(self, row: &mut [T], a: &[T], b: &[T]) {
+        for (vector, (&a, &b)) in
+            Self::vectors_mut(row).iter_mut().zip(Self::vectors(a).iter().zip(Self::vectors(b)))
+        {
+            *vector = self.mul_add(a, b, *vector);
+        }
+    }
+
+    /// `row` += `factor` × `other`.
+    #[inline(always)]
+    fn add(self, row: &mut [T], factor: T, other: &[T]) {
+        for (vector, &other) in Self::vectors_mut(row).iter_mut().zip(Self::vectors(other)) {
+            *vector = self.mul_add(self.splat(factor), other, *vector);
+        }
+    }
+
+    #[inline(always)]
+    fn dot(self, a: &[T], b: &[T]) -> T {
+        let mut sum = self.zero();
+        for (&a, &b) in Self::vectors(a).iter().zip(Self::vectors(b)) {
+            sum = self.mul_add(a, b, sum);
+        }
+        self.total(sum)
+    }
 }
 
-/// Replaces each value of a padded vector by `change(value, other)`.
-#[inline(always)]
-pub(crate) fn zip_with<T: Real, const W: usize>(vector: &mut [T], other: &[T], change: impl Fn(T, T) -> T) {
-    for (block, &other) in vector.as_chunks_mut::<W>().0.iter_mut().zip(other.as_chunks::<W>().0) {
-        let mut changed = *block;
-        for lane in 0..W {
-            changed[lane] = change(changed[lane], other[lane]);
-        }
-        *block = changed;
-    }
-}
+impl<T: Real, L: Lanes<T>> Padded<T> for L {}
 
-/// Replaces each value of a padded vector by `change(value, index)`.
+/// The place of the first of the largest `values`, if it is above `floor`.
 #[inline(always)]
-pub(crate) fn map<T: Real, const W: usize>(vector: &mut [T], change: impl Fn(T, u32) -> T) {
-    for (panel, block) in vector.as_chunks_mut::<W>().0.iter_mut().enumerate() {
-        let mut changed = *block;
-        for (lane, value) in changed.iter_mut().enumerate() {
-            *value = change(*value, (panel * W + lane) as u32);
-        }
-        *block = changed;
+pub(crate) fn largest<T: Real>(values: impl Iterator<Item = T>, floor: T) -> Option<usize> {
+    let (mut most, mut place) = (floor, usize::MAX);
+    for (index, value) in values.enumerate() {
+        place = core::hint::select_unpredictable(value > most, index, place);
+        most = most.max(value);
     }
+    (place != usize::MAX).then_some(place)
 }

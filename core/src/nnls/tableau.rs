@@ -5,7 +5,8 @@
 //! weights and the slopes at once, and a change of support is one rank-1 update.
 
 use super::active_set::Support;
-use super::panels::{PanelsMut, PanelsRef, map, padded, zip_with};
+use super::panels::{Padded, PanelsMut, PanelsRef, padded};
+use crate::kernels::Lanes;
 use crate::{Need, Real, Result, Scratch};
 
 /// What a Gram matrix of generators no longer than 1 can resolve.
@@ -25,13 +26,13 @@ impl<T: Real> Resolution<T> {
     }
 }
 
-pub(crate) struct Tableau<'a, T, const W: usize> {
-    pub gram: PanelsRef<'a, T, W>,
+pub(crate) struct Tableau<'a, T, L> {
+    pub gram: PanelsRef<'a, T, L>,
     /// The products of the generators with the target. Call `aim` after changing them.
     pub target: &'a mut [T],
     resolution: Resolution<T>,
     tolerance: T,
-    rows: PanelsMut<'a, T, W>,
+    rows: PanelsMut<'a, T, L>,
     members: &'a mut [u32],
     size: usize,
     values: &'a mut [T],
@@ -44,19 +45,19 @@ pub(crate) const fn tableau_need(count: usize, rank: usize, width: usize) -> Nee
     Need::new(padded(count, width).saturating_mul(rank.saturating_add(4)), rank)
 }
 
-impl<'a, T: Real, const W: usize> Tableau<'a, T, W> {
+impl<'a, T: Real, L: Lanes<T>> Tableau<'a, T, L> {
     /// An empty support, and a zero target.
     #[inline(always)]
     pub fn new(
-        gram: PanelsRef<'a, T, W>,
+        gram: PanelsRef<'a, T, L>,
         rank: usize,
         resolution: Resolution<T>,
         scratch: &mut Scratch<'a, T>,
     ) -> Result<Self> {
-        let length = padded(gram.height(), W);
-        let rows = PanelsMut::take(rank, length, scratch)?;
+        let length = padded(gram.height(), L::WIDTH);
+        let rows = PanelsMut::take(gram.lanes, rank, length, scratch)?;
         let (vectors, members) = (scratch.reals(4 * length)?, scratch.indices(rank)?);
-        map::<T, W>(vectors, |_, _| T::zero());
+        vectors.fill(T::zero());
         let (target, vectors) = vectors.split_at_mut(length);
         let (values, vectors) = vectors.split_at_mut(length);
         let (pivot_row, factors) = vectors.split_at_mut(length);
@@ -68,51 +69,47 @@ impl<'a, T: Real, const W: usize> Tableau<'a, T, W> {
     #[inline(always)]
     pub fn aim(&mut self, scale: T) {
         self.tolerance = (self.resolution.noise + self.resolution.noise) * scale;
-        zip_with::<T, W>(self.values, self.target, |_, product| product);
-        let values = core::mem::take(&mut self.values);
-        self.apply(values);
-        self.values = values;
+        let factors = gather(self.target, &self.members[..self.size], self.factors);
+        self.rows.mix(factors, self.values, |at, _| L::vectors(self.target)[at]);
     }
 
     /// Turns any vector's products into its weights on the support and its slopes elsewhere.
     #[inline(always)]
     pub fn apply(&mut self, products: &mut [T]) {
-        let factors = &mut self.factors[..self.size];
-        factors.iter_mut().zip(&*self.members).for_each(|(factor, &at)| *factor = products[at as usize]);
-        self.rows.add_rows(factors, products);
+        let factors = gather(products, &self.members[..self.size], self.factors);
+        self.rows.mix(factors, products, |_, product| product);
     }
 
     /// Makes `pivot_row` that of an outside generator, and `factors` its column. Returns its squared
     /// distance from the members' span, and the error of that.
     #[inline(always)]
     fn border(&mut self, generator: usize) -> (T, T) {
+        let members = &self.members[..self.size];
         self.gram.copy_row(generator, self.pivot_row);
-        let pivot_row = core::mem::take(&mut self.pivot_row);
-        self.apply(pivot_row);
-        let mut growth = T::zero();
+        self.rows.mix(gather(self.pivot_row, members, self.factors), self.pivot_row, |_, product| product);
         // By symmetry the column holds the same weights as the row, and with less rounding.
-        for (place, (factor, &member)) in self.factors.iter_mut().zip(&self.members[..self.size]).enumerate()
-        {
-            *factor = self.rows.at(place, generator);
-            pivot_row[member as usize] = -*factor;
-            growth += *factor * *factor;
+        self.rows.copy_column(generator, &mut self.factors[..self.size]);
+        let mut growth = T::zero();
+        for (&factor, &member) in self.factors.iter().zip(members) {
+            self.pivot_row[member as usize] = -factor;
+            growth += factor * factor;
         }
-        self.pivot_row = pivot_row;
         (self.pivot_row[generator], self.resolution.noise * growth)
     }
 
-    /// Exchanges a generator's weight and slope in the values and in every row.
+    /// Exchanges a generator's weight and slope in the values and in every row. Its own entry in
+    /// `pivot_row` is the pivot less 1.
     #[inline(always)]
     fn sweep(&mut self, generator: usize, pivot: T) {
-        let (inverse, value) = (T::one() / pivot, self.values[generator]);
-        let own = inverse - T::one();
-        map::<T, W>(self.pivot_row, |entry, at| if at == generator as u32 { own } else { -entry * inverse });
-        zip_with::<T, W>(self.values, self.pivot_row, |old, entry| old + value * entry);
+        let (lanes, value) = (self.gram.lanes, self.values[generator]);
+        lanes.scale(self.pivot_row, -T::one() / pivot);
+        lanes.add(self.values, value, self.pivot_row);
         self.rows.add_outer(&self.factors[..self.size], self.pivot_row);
     }
 
     #[inline(always)]
     fn append(&mut self, generator: usize, pivot: T) {
+        self.pivot_row[generator] = pivot - T::one();
         self.sweep(generator, pivot);
         self.rows.set_row(self.size, self.pivot_row);
         self.members[self.size] = generator as u32;
@@ -122,16 +119,29 @@ impl<'a, T: Real, const W: usize> Tableau<'a, T, W> {
     /// Sweeps the members in afresh.
     #[cold]
     fn rebuild(&mut self) {
-        self.values.copy_from_slice(self.target);
-        for place in 0..core::mem::take(&mut self.size) {
-            let generator = self.members[place] as usize;
-            let (pivot, error) = self.border(generator);
-            self.append(generator, pivot.max(error).max(self.resolution.noise));
-        }
+        self.gram.lanes.vectorize(
+            #[inline(always)]
+            || {
+                self.values.copy_from_slice(self.target);
+                for place in 0..core::mem::take(&mut self.size) {
+                    let generator = self.members[place] as usize;
+                    let (pivot, error) = self.border(generator);
+                    self.append(generator, pivot.max(error).max(self.resolution.noise));
+                }
+            },
+        );
     }
 }
 
-impl<T: Real, const W: usize> Support<T> for Tableau<'_, T, W> {
+/// The members' entries of `vector`.
+#[inline(always)]
+pub(crate) fn gather<'o, T: Real>(vector: &[T], members: &[u32], out: &'o mut [T]) -> &'o [T] {
+    let out = &mut out[..members.len()];
+    out.iter_mut().zip(members).for_each(|(out, &member)| *out = vector[member as usize]);
+    out
+}
+
+impl<T: Real, L: Lanes<T>> Support<T> for Tableau<'_, T, L> {
     #[inline(always)]
     fn members(&self) -> &[u32] {
         &self.members[..self.size]
@@ -174,9 +184,7 @@ impl<T: Real, const W: usize> Support<T> for Tableau<'_, T, W> {
         self.rows.copy_row(place, self.pivot_row);
         self.rows.copy_row(self.size, self.factors);
         self.rows.set_row(place, self.factors);
-        for (place, factor) in self.factors[..self.size].iter_mut().enumerate() {
-            *factor = self.rows.at(place, generator);
-        }
+        self.rows.copy_column(generator, &mut self.factors[..self.size]);
         self.sweep(generator, pivot);
     }
 }
