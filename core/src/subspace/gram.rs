@@ -1,11 +1,11 @@
 //! Spans known only by inner products: a basis from a Gram matrix, and cos² of the angles of eq. 1.
 
-use super::{eigenvalues, front, pivot, scale, subtract};
+use super::{eigenvalues, front, pivot};
 use crate::{Error, Need, Real, Result, Rows, Scratch};
 
 /// The scratch of [`orthonormalizer`] for `count` generators.
 pub const fn orthonormalizer_need(count: usize) -> Need {
-    Need::new(count.saturating_mul(count.saturating_add(1)), 0)
+    Need::new(count.saturating_mul(3), 0)
 }
 
 /// Finds W with W G Wᵀ = I from the Gram matrix G of some generators, by pivoted Cholesky.
@@ -35,36 +35,39 @@ pub fn orthonormalizer<'w, T: Real>(
     }
     let weights = front(weights, count.saturating_mul(count))?;
     scratch.require(orthonormalizer_need(count))?;
-    // Row k holds each generator's coordinate along basis vector k.
-    let coordinates = scratch.reals(count * count)?;
-    // Each generator's squared distance from the span so far.
-    let distances = scratch.reals(count)?;
-    let square = |index: usize| gram.row(index)[index];
-    distances.iter_mut().enumerate().for_each(|(index, distance)| *distance = square(index));
+    // The share of each squared length that lies outside the span so far, and 1 over that squared length.
+    // Both are 0 for a generator that is zero or has been taken.
+    let (shares, inverses) = (scratch.reals(count)?, scratch.reals(count)?);
+    let overlaps = scratch.reals(count)?;
+    for (index, (share, inverse)) in shares.iter_mut().zip(inverses.iter_mut()).enumerate() {
+        let one_over = T::one() / gram.row(index)[index];
+        let usable = one_over > T::zero() && one_over.is_finite();
+        (*share, *inverse) = if usable { (T::one(), one_over) } else { (T::zero(), T::zero()) };
+    }
 
+    // W and the Cholesky factor fill opposite triangles, so one matrix holds both: row k has the weights
+    // of the generators taken, and the coordinates of the others along basis vector k.
     let root = T::epsilon().sqrt();
     let tolerance = (root + root) * root.sqrt();
     let mut rank = 0;
-    while rank < count {
-        // A zero generator gives NaN, which is never the largest.
-        let shares = distances.iter().enumerate().map(|(index, &distance)| distance / square(index).abs());
-        let Some((next, _)) = pivot(shares, tolerance) else { break };
-        let (earlier_weights, weight) = weights[..(rank + 1) * count].split_at_mut(rank * count);
-        let (earlier, along) = coordinates[..(rank + 1) * count].split_at_mut(rank * count);
-        weight.fill(T::zero());
-        weight[next] = T::one();
-        along.copy_from_slice(gram.row(next));
-        for (earlier, earlier_weight) in earlier.chunks_exact(count).zip(earlier_weights.chunks_exact(count))
-        {
-            subtract(along, earlier[next], earlier);
-            subtract(weight, earlier[next], earlier_weight);
+    while let Some((next, share)) = pivot(shares.iter().copied(), tolerance) {
+        let factor = T::one() / (share * gram.row(next)[next]).sqrt();
+        (shares[next], inverses[next]) = (T::zero(), T::zero());
+        let (earlier, row) = weights[..(rank + 1) * count].split_at_mut(rank * count);
+        for (index, overlap) in overlaps[..rank].iter_mut().enumerate() {
+            *overlap = core::mem::replace(&mut earlier[index * count + next], T::zero());
         }
-        let factor = T::one() / distances[next].sqrt();
-        scale(along, factor);
-        scale(weight, factor);
-        distances.iter_mut().zip(&*along).for_each(|(distance, &along)| *distance -= along * along);
-        distances[next] = T::zero();
+        T::combine(Rows::single(&overlaps[..rank]), Rows::strided(earlier, rank, count, count), row, count);
+        let others = shares.iter_mut().zip(&*inverses).zip(gram.row(next));
+        for (value, ((share, &inverse), &product)) in row.iter_mut().zip(others) {
+            *value = factor * (if inverse > T::zero() { product } else { T::zero() } - *value);
+            *share -= *value * inverse * *value;
+        }
+        row[next] += factor;
         rank += 1;
+    }
+    for column in (0..count).filter(|&column| inverses[column] > T::zero()) {
+        (0..rank).for_each(|row| weights[row * count + column] = T::zero());
     }
     Ok(Rows::strided(weights, rank, count, count))
 }

@@ -14,6 +14,8 @@ pub use canonical::{CanonicalAngles, canonical_angles, canonical_angles_need};
 pub use eigenvalues::eigenvalues;
 pub use gram::{orthonormalizer, orthonormalizer_need, squared_cosines, squared_cosines_need};
 
+use core::hint::select_unpredictable;
+
 use crate::{Error, Real, Result};
 
 /// The first `needed` values of a caller's buffer.
@@ -46,11 +48,9 @@ fn rescale<T: Real>(values: &mut [T]) -> T {
 /// The place and size of the first of the largest `values`, if it is above `floor`.
 #[inline]
 fn pivot<T: Real>(values: impl Iterator<Item = T>, floor: T) -> Option<(usize, T)> {
-    let mut best = None;
+    let (mut place, mut largest) = (0, floor);
     for (index, value) in values.enumerate() {
-        if value > best.map_or(floor, |(_, largest)| largest) {
-            best = Some((index, value));
-        }
+        (place, largest) = (select_unpredictable(value > largest, index, place), largest.max(value));
     }
-    best
+    (largest > floor).then_some((place, largest))
 }
