@@ -9,11 +9,8 @@ use conekit_core::subspace::{
     eigenvalues, orthonormalizer, orthonormalizer_need, squared_cosines, squared_cosines_need,
 };
 use fastrand::Rng;
-use serde_json::Value;
 
-use crate::support::shared;
-
-fn signed(rng: &mut Rng, count: usize, dimension: usize) -> Matrix<f64> {
+pub fn signed(rng: &mut Rng, count: usize, dimension: usize) -> Matrix<f64> {
     Matrix::from_fn(count, dimension, |_, _| rng.f64() - 0.5)
 }
 
@@ -41,7 +38,7 @@ fn mixed(rng: &mut Rng, rows: &Matrix<f64>) -> Matrix<f64> {
 }
 
 #[track_caller]
-fn assert_near<T: Real>(found: &[T], expected: &[f64], tolerance: f64) {
+pub fn assert_near<T: Real>(found: &[T], expected: &[f64], tolerance: f64) {
     let near =
         found.iter().zip(expected).all(|(found, expected)| (found.to_f64() - expected).abs() <= tolerance);
     assert!(near && found.len() == expected.len(), "{found:?} is not {expected:?}");
@@ -161,18 +158,4 @@ fn empty_mismatched_and_non_finite_generators_are_refused() {
     assert_eq!(refusal(Rows::single(&[])), Refusal::Empty);
     assert_eq!(refusal(Rows::single(&[1.0; 3])), Refusal::Dimension { expected: 2, found: 3 });
     assert_eq!(refusal(Rows::single(&[1.0, f64::NAN])), Refusal::NotFinite { row: 0, column: 1 });
-}
-
-#[test]
-#[ignore = "needs the shared data"]
-fn every_known_case_is_within_1e_13_radians() {
-    let cases = std::fs::read(shared("cases/subspace-angles.json")).unwrap();
-    for case in serde_json::from_slice::<Vec<Value>>(&cases).unwrap() {
-        let [a, b] = ["a", "b"].map(|key| {
-            let columns: Vec<Vec<f64>> = serde_json::from_value(case[key].clone()).unwrap();
-            Matrix::from_fn(columns[0].len(), columns.len(), |i, j| columns[j][i])
-        });
-        let expected: Vec<f64> = serde_json::from_value(case["angles"].clone()).unwrap();
-        assert_near(&canonical_angles(&a, &b).unwrap().angles, &expected, 1e-13);
-    }
 }
