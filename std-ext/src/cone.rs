@@ -1,5 +1,7 @@
 //! Projection onto a cone (eq. 5-6) and the angles between two (eq. 7-8), on the heap and of any size.
 
+use std::sync::Arc;
+
 use conekit_core::angles::{self, Grams, angles_fast_need, cone_pairs_need, grams_need};
 use conekit_core::nnls::{self, cone_storage, project_need, solve_gram_need};
 use conekit_core::{Real, Rows};
@@ -7,12 +9,13 @@ use conekit_core::{Real, Rows};
 pub use conekit_core::angles::Search;
 pub use conekit_core::nnls::{GramSolution, Options, Status};
 
+use crate::workspace::{line_length, line_start};
 use crate::{Matrix, Result, Workspace};
 
 /// The nearest point of a cone: its weights, the residual, the angle and the status.
 pub type Projection<T> = nnls::Projection<T, Vec<T>>;
 
-/// A cone prepared for many projections. Clone it for each thread.
+/// A cone prepared for many projections. Clone it for each thread: the clones share the generators.
 ///
 /// ```
 /// use conekit::cone::Cone;
@@ -24,7 +27,8 @@ pub type Projection<T> = nnls::Projection<T, Vec<T>>;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Cone<T> {
-    storage: Vec<T>,
+    storage: Arc<Vec<T>>,
+    start: usize,
     count: usize,
     dimension: usize,
     workspace: Workspace<T>,
@@ -35,9 +39,10 @@ impl<T: Real> Cone<T> {
     pub fn new<'a>(generators: impl Into<Rows<'a, T>>) -> Result<Self> {
         let generators = generators.into();
         let (count, dimension) = (generators.count(), generators.dimension());
-        let mut storage = vec![T::zero(); cone_storage(count, dimension)];
-        nnls::Cone::prepare(generators, &mut storage)?;
-        Ok(Self { storage, count, dimension, workspace: Workspace::default() })
+        let mut storage = vec![T::zero(); cone_storage(count, dimension) + line_length::<T>()];
+        let start = line_start(&storage);
+        nnls::Cone::prepare(generators, &mut storage[start..])?;
+        Ok(Self { storage: storage.into(), start, count, dimension, workspace: Workspace::default() })
     }
 
     /// The number of generators.
@@ -57,7 +62,7 @@ impl<T: Real> Cone<T> {
 
     /// The same, with sign-free weights or from a warm start.
     pub fn project_with(&mut self, point: &[T], options: Options<T>) -> Result<Projection<T>> {
-        let cone = nnls::Cone::prepared(&self.storage, self.count, self.dimension)?;
+        let cone = nnls::Cone::prepared(&self.storage[self.start..], self.count, self.dimension)?;
         let scratch = self.workspace.lend(project_need(self.count, self.dimension));
         let mut weights = vec![T::zero(); self.count];
         Ok(cone.project(point, options, &mut weights, scratch)?.with_weights(()).with_weights(weights))

@@ -2,6 +2,18 @@
 
 use conekit_core::{Need, Real, Scratch};
 
+const CACHE_LINE: usize = 64;
+
+/// The values in a cache line. Vector loads are fastest from the start of one.
+pub(crate) fn line_length<T>() -> usize {
+    (CACHE_LINE / size_of::<T>().max(1)).max(1)
+}
+
+/// The place of the first value that starts a cache line. It is at most [`line_length`].
+pub(crate) fn line_start<T>(values: &[T]) -> usize {
+    values.as_ptr().align_offset(CACHE_LINE).min(line_length::<T>())
+}
+
 /// Scratch memory on the heap. It grows as needed, so reuse one across calls.
 #[derive(Clone, Debug)]
 pub struct Workspace<T> {
@@ -18,11 +30,9 @@ impl<T: Real> Default for Workspace<T> {
 impl<T: Real> Workspace<T> {
     /// Lends exactly `need`, starting on a cache line.
     pub fn lend(&mut self, need: Need) -> Scratch<'_, T> {
-        const CACHE_LINE: usize = 64;
-        let slack = CACHE_LINE / size_of::<T>().max(1);
-        self.reals.resize(self.reals.len().max(need.reals + slack), T::zero());
+        self.reals.resize(self.reals.len().max(need.reals + line_length::<T>()), T::zero());
         self.indices.resize(self.indices.len().max(need.indices), 0);
-        let start = self.reals.as_ptr().align_offset(CACHE_LINE).min(slack);
+        let start = line_start(&self.reals);
         Scratch::new(&mut self.reals[start..][..need.reals], &mut self.indices[..need.indices])
     }
 }

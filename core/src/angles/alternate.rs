@@ -8,7 +8,7 @@ use core::mem;
 use super::deflate::Side;
 use crate::kernels::Lanes;
 use crate::nnls::active_set::{ActiveSet, Support};
-use crate::nnls::panels::{Padded, Panels, PanelsRef, padded};
+use crate::nnls::panels::{Padded, Panels, PanelsRef, magnitude, padded};
 use crate::nnls::tableau::{Resolution, Tableau, gather};
 use crate::{Real, Result, Scratch};
 
@@ -185,11 +185,6 @@ impl<'a, T: Real, L: Lanes<T>> Alternation<'a, T, L> {
         }
         None
     }
-}
-
-#[inline(always)]
-fn magnitude<T: Real>(weights: &[T]) -> T {
-    weights.iter().fold(T::zero(), |sum, weight| sum + weight.abs())
 }
 
 /// Writes into the `spare` of `source` its half of the two faces' top canonical pair, at any scale.

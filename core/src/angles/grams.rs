@@ -38,10 +38,7 @@ pub const fn grams_need(a: usize, b: usize) -> Need {
 impl<'a, T: Real> Grams<'a, T> {
     /// The products of raw generators, which may have any length, and may be zero or dependent.
     pub fn of(a: Rows<T>, b: Rows<T>, scratch: &mut Scratch<'a, T>) -> Result<Self> {
-        if [a, b].iter().any(|cone| cone.count() == 0 || cone.dimension() == 0) {
-            return Err(Error::Empty);
-        }
-        same_length(a.dimension(), b.dimension())?;
+        matching(a, b)?;
         scratch.require(grams_need(a.count(), b.count()))?;
         let (a, own_a) = Measured::new(a, scratch)?;
         let (b, own_b) = Measured::new(b, scratch)?;
@@ -65,6 +62,14 @@ impl<'a, T: Real> Grams<'a, T> {
         same_length(b, self.cross.dimension())?;
         Ok([a, b])
     }
+}
+
+/// Refuses cones that are empty or of different dimensions.
+pub(super) fn matching<T>(a: Rows<T>, b: Rows<T>) -> Result<()> {
+    if [a, b].iter().any(|cone| cone.count() == 0 || cone.dimension() == 0) {
+        return Err(Error::Empty);
+    }
+    same_length(a.dimension(), b.dimension())
 }
 
 /// Generators, with each one's coarse length and the inverse of its fine one.

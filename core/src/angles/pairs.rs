@@ -1,6 +1,8 @@
 //! The vectors p and q of each angle (eq. 7), in the space of the generators.
 
+use super::grams::matching;
 use super::{Grams, Search, Wanted, angles_fast_need, grams_need, roots};
+use crate::kernels::vectorize;
 use crate::nnls::length::Length;
 use crate::nnls::orthogonal::add;
 use crate::scratch::larger;
@@ -24,7 +26,8 @@ pub struct Pairs<'a, T> {
 /// The scratch of [`cone_pairs`] for cones of `a` and `b` generators of `dimension` values.
 pub const fn cone_pairs_need(a: usize, b: usize, dimension: usize) -> Need {
     let most = a.saturating_add(b) - larger(a, b);
-    let vectors = Need::new(most.saturating_mul(2).saturating_add(1).saturating_mul(dimension), 0);
+    let rows = a.saturating_add(b).saturating_add(most.saturating_add(1).saturating_mul(2));
+    let vectors = Need::new(rows.saturating_mul(dimension).saturating_add(most.saturating_mul(6)), 0);
     vectors.and(grams_need(a, b)).and(angles_fast_need(a, b))
 }
 
@@ -36,48 +39,89 @@ pub fn cone_pairs<'s, T: Real>(
     mut scratch: Scratch<'s, T>,
 ) -> Result<Pairs<'s, T>> {
     let (most, dimension) = (a.count().min(b.count()), a.dimension());
+    matching(a, b)?;
     scratch.require(cone_pairs_need(a.count(), b.count(), dimension))?;
-    let (all_p, all_q) = (scratch.reals(most * dimension)?, scratch.reals(most * dimension)?);
-    let (spare, mut found) = (scratch.reals(dimension)?, 0);
+    let (a, b) = (units(a, &mut scratch)?, units(b, &mut scratch)?);
+    let mut planes = Planes {
+        axes: scratch.reals(2 * most * dimension)?,
+        spare: scratch.reals(2 * dimension)?,
+        inverses: scratch.reals(2 * most)?,
+        shares: scratch.reals(4 * most)?,
+        count: 0,
+    };
     let grams = Grams::of(a, b, &mut scratch)?;
-    let mut on_pair = |weights: [&[T]; 2], shared: bool| {
-        let (earlier_p, p) = all_p[..(found + 1) * dimension].split_at_mut(found * dimension);
-        let (earlier_q, q) = all_q[..(found + 1) * dimension].split_at_mut(found * dimension);
-        combine_units(weights[0], a, p, spare);
-        combine_units(weights[1], b, q, spare);
-        // The sum and the difference of two unit vectors are orthogonal.
-        for (old_p, old_q) in earlier_p.chunks_exact(dimension).zip(earlier_q.chunks_exact(dimension)) {
-            for sign in [T::one(), -T::one()] {
-                spare.copy_from_slice(old_p);
-                add(spare, sign, old_q);
-                let square = T::dot(spare, spare);
-                if square > T::zero() {
-                    add(p, -T::dot(p, spare) / square, spare);
-                    add(q, -T::dot(q, spare) / square, spare);
-                }
-            }
+    let mut on_pair = |weights: [&[T]; 2], shared| planes.push([a, b], weights, shared);
+    let cosines = roots(grams.squares(search, Wanted::Pairs(&mut on_pair), scratch)?);
+
+    let Planes { axes, count, .. } = planes;
+    for plane in axes.chunks_exact_mut(2 * dimension).take(count / 2) {
+        sum_and_difference(plane, T::from_f32(0.5));
+    }
+    let rows = |values| Rows::strided(values, count / 2, dimension, 2 * dimension);
+    Ok(Pairs { cosines, p: rows(axes), q: rows(&axes[dimension..]) })
+}
+
+/// The generators at length 1 or 0.
+fn units<'s, T: Real>(generators: Rows<T>, scratch: &mut Scratch<'s, T>) -> Result<Rows<'s, T>> {
+    let dimension = generators.dimension();
+    let units = scratch.reals(generators.count() * dimension)?;
+    for (row, generator) in generators.iter().enumerate() {
+        Length::of(generator, row)?.unit(generator, &mut units[row * dimension..]);
+    }
+    Rows::new(units, dimension)
+}
+
+/// The pairs so far, each as p + q and p − q. All of those are orthogonal.
+struct Planes<'a, T> {
+    axes: &'a mut [T],
+    /// 1 over the squared length of each axis, or 0.
+    inverses: &'a mut [T],
+    count: usize,
+    shares: &'a mut [T],
+    spare: &'a mut [T],
+}
+
+impl<T: Real> Planes<'_, T> {
+    /// Adds what the earlier pairs leave of the points with these `weights`.
+    fn push(&mut self, cones: [Rows<T>; 2], weights: [&[T]; 2], shared: bool) {
+        let (count, dimension) = (self.count, cones[0].dimension());
+        let (earlier, pair) = self.axes[..(count + 2) * dimension].split_at_mut(count * dimension);
+        for side in 0..2 {
+            T::combine(Rows::single(weights[side]), cones[side], &mut pair[side * dimension..], 0);
         }
+        let earlier = Rows::strided(earlier, count, dimension, dimension);
+        T::products(Rows::strided(pair, 2, dimension, dimension), earlier, self.shares, count);
+        let inverses = self.inverses[..count].iter().cycle();
+        self.shares.iter_mut().zip(inverses).for_each(|(share, &inverse)| *share *= inverse);
+        T::combine(Rows::strided(self.shares, 2, count, count), earlier, self.spare, dimension);
+        vectorize(
+            #[inline(always)]
+            || add(pair, -T::one(), self.spare),
+        );
+
+        let (p, q) = pair.split_at_mut(dimension);
         if shared {
             add(p, T::one(), q);
             q.copy_from_slice(p);
         }
         normalize(p);
         normalize(q);
-        found += 1;
-    };
-    let cosines = roots(grams.squares(search, Wanted::Pairs(&mut on_pair), scratch)?);
-    let rows = |values| Rows::strided(values, found, dimension, dimension);
-    Ok(Pairs { cosines, p: rows(all_p), q: rows(all_q) })
+        sum_and_difference(pair, T::one());
+        for (inverse, axis) in self.inverses[count..].iter_mut().zip(pair.chunks_exact(dimension)) {
+            let square = T::dot(axis, axis);
+            *inverse = if square > T::epsilon() * T::epsilon() { T::one() / square } else { T::zero() };
+        }
+        self.count += 2;
+    }
 }
 
-/// `out` = Σ `weights[i]` × generator i at length 1.
-fn combine_units<T: Real>(weights: &[T], generators: Rows<T>, out: &mut [T], spare: &mut [T]) {
-    out.fill(T::zero());
-    for (&weight, generator) in weights.iter().zip(generators.iter()).filter(|(weight, _)| !weight.is_zero())
-    {
-        if let Ok(length) = Length::of(generator, 0) {
-            length.unit(generator, spare);
-            add(out, weight, spare);
-        }
-    }
+/// Replaces the two halves of `pair` by their sum and their difference, times `scale`.
+fn sum_and_difference<T: Real>(pair: &mut [T], scale: T) {
+    let (first, second) = pair.split_at_mut(pair.len() / 2);
+    vectorize(
+        #[inline(always)]
+        move || {
+            first.iter_mut().zip(second).for_each(|(x, y)| (*x, *y) = ((*x + *y) * scale, (*x - *y) * scale))
+        },
+    );
 }

@@ -32,6 +32,12 @@ pub trait Lanes<T: Real>: Copy {
         work()
     }
 
+    /// The sum of the lanes of each vector.
+    #[inline(always)]
+    fn totals(self, [a, b, c, d]: [Self::Vector; 4]) -> [T; 4] {
+        [self.total(a), self.total(b), self.total(c), self.total(d)]
+    }
+
     /// Zero in every lane.
     #[inline(always)]
     fn zero(self) -> Self::Vector {

@@ -17,7 +17,7 @@ pub(crate) trait Hardware: Real {
 pub(crate) struct Wide<S>(S);
 
 macro_rules! wide_lanes {
-    ($float:ty, $vector:ident, $splat:ident,  $mul_add:ident, $total:ident, $split:ident, $split_mut:ident) => {
+    ($float:ty, $vector:ident, $splat:ident, $add:ident, $mul_add:ident, $total:ident, $interleave:ident, $split:ident, $split_mut:ident) => {
         impl Hardware for $float {
             type Lanes<S: Simd> = Wide<S>;
             #[inline(always)]
@@ -59,12 +59,49 @@ macro_rules! wide_lanes {
             fn total(self, vector: S::$vector) -> $float {
                 self.0.$total(vector)
             }
+            #[inline(always)]
+            fn totals(self, vectors: [S::$vector; 4]) -> [$float; 4] {
+                // Once interleaved, every fourth number belongs to the same sum.
+                let [a, b, c, d] = self.0.$interleave(vectors);
+                let mut mixed = [a, b, c, d];
+                let mut length = 4 * <Self as Lanes<$float>>::WIDTH;
+                if length >= 16 {
+                    mixed[0] = self.0.$add(self.0.$add(a, b), self.0.$add(c, d));
+                    length /= 4;
+                }
+                let fours = <Self as Lanes<$float>>::numbers(&mut mixed)[..length].as_chunks::<4>().0;
+                let mut totals = fours[0];
+                for four in &fours[1..] {
+                    totals.iter_mut().zip(four).for_each(|(total, number)| *total += number);
+                }
+                totals
+            }
         }
     };
 }
 
-wide_lanes!(f32, f32s, splat_f32s, mul_add_e_f32s, reduce_sum_f32s, as_simd_f32s, as_mut_simd_f32s);
-wide_lanes!(f64, f64s, splat_f64s, mul_add_e_f64s, reduce_sum_f64s, as_simd_f64s, as_mut_simd_f64s);
+wide_lanes!(
+    f32,
+    f32s,
+    splat_f32s,
+    add_f32s,
+    mul_add_e_f32s,
+    reduce_sum_f32s,
+    interleave_shfl_f32s,
+    as_simd_f32s,
+    as_mut_simd_f32s
+);
+wide_lanes!(
+    f64,
+    f64s,
+    splat_f64s,
+    add_f64s,
+    mul_add_e_f64s,
+    reduce_sum_f64s,
+    interleave_shfl_f64s,
+    as_simd_f64s,
+    as_mut_simd_f64s
+);
 
 #[inline(always)]
 pub(crate) fn with_lanes<T: Hardware, J: Job<T>>(job: J) -> J::Output {

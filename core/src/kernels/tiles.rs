@@ -106,10 +106,8 @@ fn product_tile<const HEIGHT: usize, T: Real, E: Element<T>, L: Lanes<T>>(
     }
 
     let mut totals = [[T::zero(); COLUMNS]; HEIGHT];
-    for (totals, sums) in totals.iter_mut().zip(&sums) {
-        for (total, &sum) in totals.iter_mut().zip(sums) {
-            *total = lanes.total(sum);
-        }
+    for (totals, &sums) in totals.iter_mut().zip(&sums) {
+        *totals = lanes.totals(sums);
     }
     for (index, &totals) in totals.iter().enumerate() {
         let out = out.get_mut((row + index).saturating_mul(stride)..).unwrap_or_default();

@@ -1,14 +1,15 @@
 //! Projection of points onto a cone of raw generators (eq. 5-6).
 //!
 //! The tableau is quick, but squares the condition number. So its answer stands only if it meets the
-//! optimality conditions on the generators themselves. Otherwise QR takes over from its support.
+//! optimality conditions: on the Gram matrix where nothing cancels, or else on the generators themselves.
+//! Failing that, QR takes over from its support.
 
 use super::active_set::{ActiveSet, Run};
 use super::fit::Fit;
-use super::gram::{is_stationary, refine, solve_tableau};
+use super::gram::{gram_slopes, is_stationary, refine, solve_tableau};
 use super::length::Length;
 use super::orthogonal::{Orthogonal, orthogonal_need};
-use super::panels::{Panels, padded};
+use super::panels::{Panels, magnitude, padded};
 use super::tableau::{Resolution, Tableau, tableau_need};
 use super::{Options, Status, same_length, smaller};
 use crate::kernels::{BLOCK, Job, Lanes, with_blocks};
@@ -211,18 +212,35 @@ impl<T: Real> Job<T> for Quick<'_, '_, T> {
         let (count, dimension) = (units.count(), units.dimension());
         let gram = Panels::over(lanes, gram, count);
         let slopes = scratch.reals(padded(count, BLOCK))?;
-        slopes.fill(T::zero());
         let tableau = Tableau::new(gram, count.min(dimension), Resolution::new(), &mut scratch.reborrow())?;
-        T::products(Rows::single(fit.restart()), units, tableau.target, 0);
+        fit.products(tableau.target);
         let (mut set, run) = solve_tableau(tableau, T::one(), weights, flags);
         let tolerance = T::from_f32(128.0) * T::epsilon();
+
+        gram_slopes(&set, slopes);
+        let explained = set.weights.iter().zip(set.support.target.iter().zip(&*slopes));
+        let square =
+            explained.fold(T::one(), |left, (&weight, (&product, &slope))| left - weight * (product + slope));
+        // The rounding of those sums grows with the weights, and must be small beside the distance.
+        let size = T::one() + magnitude(set.weights);
+        if size * size <= T::from_f32(256.0) * square {
+            fit.distance = square.sqrt();
+            let noise = T::from_f32(4.0) * T::epsilon() * size;
+            if is_stationary(set.weights, set.flags, slopes, -noise, tolerance * fit.distance) {
+                return Ok(run);
+            }
+        }
+
+        fit.restart();
         fit.subtract(set.weights);
         for refined in 0.. {
             if fit.distance <= tolerance {
                 return Ok(run);
             }
             T::products(Rows::single(fit.residual), units, slopes, 0);
-            if is_stationary(set.weights, set.flags, slopes, tolerance * fit.distance) {
+            // A generator close to the span of the support can do much on a slight slope.
+            let ceiling = T::from_f32(8.0) * T::epsilon() * fit.distance;
+            if is_stationary(set.weights, set.flags, slopes, ceiling, tolerance * fit.distance) {
                 return Ok(run);
             }
             if refined == MOST_REFINEMENTS {

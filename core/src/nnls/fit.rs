@@ -22,6 +22,18 @@ impl<T: Real> Fit<'_, T> {
         self.residual
     }
 
+    /// The products of the generators with the point at length 1.
+    #[inline(always)]
+    pub fn products(&mut self, out: &mut [T]) {
+        let units = self.units;
+        if self.length.coarse != T::one() {
+            return T::products(Rows::single(self.restart()), units, out, 0);
+        }
+        T::products(Rows::single(self.point), units, out, 0);
+        let inverse = self.length.inverse();
+        out.iter_mut().for_each(|product| *product *= inverse);
+    }
+
     pub fn subtract(&mut self, weights: &[T]) {
         T::combine(Rows::single(weights), self.units, self.spare, 0);
         vectorize(

@@ -93,14 +93,13 @@ impl<T: Real> Job<T> for Problem<'_, T> {
         }
         let (mut set, run) = solve_tableau(tableau, size, weights, flags);
         for refined in [false, true] {
-            unit.sum_chosen(set.support.members(), set.weights, slopes);
-            lanes.scale(slopes, -T::one());
-            lanes.add(slopes, T::one(), set.support.target);
+            gram_slopes(&set, slopes);
             if !refined {
                 refine(&mut set, slopes);
             }
         }
-        let optimal = is_stationary(set.weights, set.flags, slopes, resolution.floor.sqrt() * size);
+        let tolerance = resolution.floor.sqrt() * size;
+        let optimal = is_stationary(set.weights, set.flags, slopes, tolerance, tolerance);
 
         weights.iter_mut().zip(&*scales).for_each(|(weight, &scale)| *weight *= scale);
         let status = run.status(optimal && weights.iter().all(|weight| weight.is_finite()));
@@ -136,6 +135,15 @@ pub(super) fn solve_tableau<'a, T: Real, L: Lanes<T>>(
     )
 }
 
+/// The slopes c − G x, free of the rounding that the tableau has gathered.
+#[inline(always)]
+pub(super) fn gram_slopes<T: Real, L: Lanes<T>>(set: &ActiveSet<T, Tableau<T, L>>, slopes: &mut [T]) {
+    let gram = set.support.gram;
+    gram.sum_chosen(set.support.members(), set.weights, slopes);
+    gram.lanes.scale(slopes, -T::one());
+    gram.lanes.add(slopes, T::one(), set.support.target);
+}
+
 /// One step of iterative refinement. It turns the true `slopes` into the changes that it made.
 #[inline(always)]
 pub(super) fn refine<T: Real, L: Lanes<T>>(set: &mut ActiveSet<T, Tableau<T, L>>, slopes: &mut [T]) {
@@ -150,11 +158,18 @@ pub(super) fn refine<T: Real, L: Lanes<T>>(set: &mut ActiveSet<T, Tableau<T, L>>
     }
 }
 
-/// The Karush–Kuhn–Tucker conditions: no weight can move down a slope steeper than `tolerance`.
-#[inline]
-pub(super) fn is_stationary<T: Real>(weights: &[T], flags: &[u32], slopes: &[T], tolerance: T) -> bool {
+/// The Karush–Kuhn–Tucker conditions: the slope of a weight at its bound is at most `ceiling`, and that
+/// of any other is within `tolerance` of zero.
+#[inline(always)]
+pub(super) fn is_stationary<T: Real>(
+    weights: &[T],
+    flags: &[u32],
+    slopes: &[T],
+    ceiling: T,
+    tolerance: T,
+) -> bool {
     weights.iter().zip(flags).zip(slopes).fold(true, |stationary, ((&weight, &flag), &slope)| {
         let at_bound = (weight == T::zero()) & (flag & FREE == 0);
-        stationary & (slope <= tolerance) & (at_bound | (slope >= -tolerance))
+        stationary & (at_bound & (slope <= ceiling) | !at_bound & (slope.abs() <= tolerance))
     })
 }

@@ -2,9 +2,8 @@
 
 use conekit_core::kernels::vectorize;
 
+use crate::workspace::{line_length, line_start};
 use crate::{Real, Rows};
-
-const CACHE_LINE: usize = 64;
 
 /// A matrix whose long rows start an odd number of cache lines apart, so that no load straddles two lines
 /// and rows do not evict one another.
@@ -18,10 +17,10 @@ pub(super) struct Padded<T> {
 
 impl<T: Real> Padded<T> {
     pub fn zeros(count: usize, dimension: usize) -> Self {
-        let line = (CACHE_LINE / size_of::<T>()).max(1);
+        let line = line_length::<T>();
         let stride = if dimension < line { dimension.max(1) } else { (dimension.div_ceil(line) | 1) * line };
         let mut values = vec![T::zero(); count * stride + line];
-        let start = values.as_ptr().align_offset(CACHE_LINE).min(line);
+        let start = line_start(&values);
         values.truncate(start + count * stride);
         Self { values, start, count, dimension, stride }
     }
