@@ -2,7 +2,7 @@
 
 use conekit::cone::{Comparer, Cone, Options, Projection, Search, Status, solve_gram};
 use conekit::subspace::canonical_angles;
-use conekit::{Error, Matrix, Real, Rows, Workspace};
+use conekit::{Error, Matrix, Rows, Workspace};
 use conekit_core::Error as Refusal;
 use conekit_core::angles::{Grams, angles_need, grams_need};
 use conekit_core::fixed::{self, canonical_angles_floats, cone_angles_floats, cone_floats};
