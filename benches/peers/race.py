@@ -12,6 +12,7 @@ import threadpoolctl
 from sklearn.exceptions import ConvergenceWarning
 
 import commands
+import formats
 import library
 from track import HEATS, Row, best_laps, contender
 
@@ -24,6 +25,7 @@ ROWS = {
     "classify": commands.classify,
     "train": commands.train,
     "csv": library.read_csv,
+    "formats": formats.every_format,
     "threads": commands.two_threads,
 }
 

@@ -43,7 +43,7 @@ fn main() -> Result<()> {
             Ok(())
         })?,
         ["nmf", sets, count, rank] => factorisations(heat, &stack(sets, count)?, rank.parse()?)?,
-        ["csv", file] => csv(heat, file)?,
+        ["read", file] => read(heat, file)?,
         ["products"] => products(heat)?,
         ["peak"] => quickest(heat, || vec![pulp::Arch::new().dispatch(Peak) as f64]),
         _ => return Err(format!("{task:?} is not a task").into()),
@@ -102,7 +102,7 @@ fn factorisations(heat: f64, sets: &[Matrix], rank: usize) -> Result<Lap> {
 }
 
 /// Answers are the means of the columns.
-fn csv(heat: f64, file: &str) -> Result<Lap> {
+fn read(heat: f64, file: &str) -> Result<Lap> {
     let (seconds, frames) = quickest(heat, || read_matrix::<f32>(file, &ReadOptions::default()));
     let frames = frames?.cast::<f64>();
     let shares = vec![1.0 / frames.count() as f64; frames.count()];
