@@ -88,6 +88,20 @@ fn values_that_cannot_be_kept_are_refused_with_their_place() {
 }
 
 #[test]
+fn a_place_far_into_a_file_is_named_in_any_order() {
+    let mut values = vec![1.0; 30_000];
+    values[20_501] = f64::INFINITY;
+    for (fortran, orientation, place) in [
+        (false, Orientation::Rows, "row 69, column 102"),
+        (true, Orientation::Rows, "row 2, column 171"),
+        (false, Orientation::Columns, "row 684, column 12"),
+    ] {
+        let bytes = npy("<f8", fortran, "(100, 10, 30)", &doubles(&values));
+        refused(parse_npy::<f32>(&bytes, &oriented(orientation)), &[place, "inf is not"]);
+    }
+}
+
+#[test]
 fn arrays_that_are_not_frames_say_what_to_do() {
     let read = |descr, shape, length| parse_npy::<f32>(&npy(descr, false, shape, &vec![0; length]), &plain());
     refused(read("<c8", "(1, 1)", 8), &["complex", "abs"]);

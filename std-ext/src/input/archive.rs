@@ -2,8 +2,8 @@
 
 use std::io::Read;
 
+use super::ReadOptions;
 use super::array::Array;
-use super::{ReadOptions, limits};
 use crate::{Matrix, Real, Result};
 
 /// Deflate packs at most this many bytes into one.
@@ -34,27 +34,17 @@ pub(super) fn read_chosen<R>(
 /// The frames of `array`, from a source that claims to hold `claimed` bytes and can hold at most `most`.
 pub(super) fn unpack<T: Real>(
     array: &Array,
-    source: impl Read,
+    mut source: impl Read,
     claimed: u64,
     most: u64,
 ) -> Result<Matrix<T>> {
-    array.check(claimed.min(most))?;
-    let mut source = source.take(claimed);
-    let mut data = Vec::new();
-    // Memory follows the bytes that arrive, not the claim.
-    loop {
-        let step = data.len().max(1 << 16).min(source.limit() as usize);
-        limits::reserve(&mut data, step)?;
-        if source.by_ref().take(step as u64).read_to_end(&mut data).map_err(damaged)? == 0 {
-            break;
-        }
-    }
+    let frames = array.frames(&mut source, claimed.min(most))?;
     // A checksum is tested at the end of its stream. Only padding may come before that.
-    let padding = std::io::copy(&mut source.into_inner().take(8), &mut std::io::sink()).map_err(damaged)?;
+    let padding = std::io::copy(&mut source.take(8), &mut std::io::sink()).map_err(damaged)?;
     if padding == 8 {
         return Err(damaged("data follows the array"));
     }
-    array.frames(&data)
+    Ok(frames)
 }
 
 /// The error for a file that cannot be unpacked.

@@ -1,7 +1,13 @@
 //! An array of any shape, number type, byte order and memory order, and its frames.
 
+use std::io::Read;
+
+use super::archive::damaged;
 use super::{Orientation, limits};
 use crate::{Matrix, Real, Result};
+
+/// The bytes that are read at a time. They stay in a processor's cache until they are decoded.
+const CHUNK: usize = 1 << 16;
 
 /// How one number is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +52,7 @@ pub(super) struct Array {
 
 impl Array {
     /// Refuses an array that is past a limit, or whose data is not `held` bytes long.
-    pub fn check(&self, held: u64) -> Result<()> {
+    fn check(&self, held: u64) -> Result<()> {
         let (frames, dimension) = self.frames_and_dimension();
         let claimed = (frames as u64).saturating_mul(dimension as u64);
         let claimed = claimed.saturating_mul(self.number.bytes() as u64);
@@ -62,22 +68,60 @@ impl Array {
         limits::check_shape(frames, dimension)
     }
 
-    /// The frames, each with its remaining axes flattened, the last fastest.
-    pub fn frames<T: Real>(&self, data: &[u8]) -> Result<Matrix<T>> {
-        self.check(data.len() as u64)?;
-        let dimension = self.frames_and_dimension().1;
-        let values = self.in_frame_order(self.decode::<T>(data)?)?;
-        if matches!(self.number, Number::F64 | Number::F80) {
-            check_underflow(&values, || Ok(peak(&self.decode::<f64>(data)?)))?;
-        }
-        match Matrix::new(values, dimension) {
-            Err(conekit_core::Error::NotFinite { row, column }) => {
-                let value = self.in_frame_order(self.decode::<f64>(data)?)?[row * dimension + column];
-                let (row, column) = if self.frames_last() { (column, row) } else { (row, column) };
-                refuse!("row {}, column {}: {}", row + 1, column + 1, not_finite(value))
+    /// The frames, each with its remaining axes flattened, the last fastest, from the `held` bytes of `source`.
+    pub fn frames<T: Real>(&self, mut source: impl Read, held: u64) -> Result<Matrix<T>> {
+        self.check(held)?;
+        let (count, dimension) = self.frames_and_dimension();
+        let (mut stored, mut peak) = (Vec::new(), 0.0);
+        limits::reserve(&mut stored, count * dimension)?;
+        let mut buffer = vec![0; CHUNK.min(held as usize)];
+        while stored.len() < count * dimension {
+            let start = stored.len();
+            let chunk = &mut buffer[..CHUNK.min(held as usize - start * self.number.bytes())];
+            source.read_exact(chunk).map_err(damaged)?;
+            self.decode(chunk, &mut stored);
+            if matches!(self.number, Number::F16 | Number::F32 | Number::F64 | Number::F80) {
+                peak = self.inspect(chunk, &stored[start..], start)?.max(peak);
             }
-            matrix => Ok(matrix?),
         }
+        check_underflow(&stored, peak)?;
+        Ok(Matrix::new(self.in_frame_order(stored)?, dimension)?)
+    }
+
+    /// Refuses values that are not finite, from the `start`th in the file on. Where all may have
+    /// underflowed, returns their greatest magnitude as stored.
+    fn inspect<T: Real>(&self, chunk: &[u8], values: &[T], start: usize) -> Result<f64> {
+        let square = T::dot(values, values);
+        if square.is_finite() && square > T::zero() {
+            return Ok(0.0);
+        }
+        let mut exact: Vec<f64> = Vec::new();
+        self.decode(chunk, &mut exact);
+        let Some(index) = values.iter().position(|value| !value.is_finite()) else {
+            return Ok(peak(&exact));
+        };
+        let (row, column) = self.place(start + index);
+        refuse!("row {}, column {}: {}", row + 1, column + 1, not_finite(exact[index]))
+    }
+
+    /// The row and column, from 0, of the `index`th number in the file.
+    fn place(&self, index: usize) -> (usize, usize) {
+        let width = match self.frames_and_dimension() {
+            (count, _) if self.frames_last() => count,
+            (_, dimension) => dimension,
+        };
+        let by_rows = self
+            .shape
+            .iter()
+            .enumerate()
+            .fold(0, |place, (axis, size)| place * size + index / self.stride(axis) % size);
+        (by_rows / width, by_rows % width)
+    }
+
+    /// How many numbers in the file one step along an axis passes.
+    fn stride(&self, axis: usize) -> usize {
+        let faster = if self.column_major { &self.shape[..axis] } else { &self.shape[axis + 1..] };
+        faster.iter().product()
     }
 
     fn frames_last(&self) -> bool {
@@ -93,10 +137,8 @@ impl Array {
         }
     }
 
-    /// The numbers in the order of the file.
-    fn decode<T: Real>(&self, data: &[u8]) -> Result<Vec<T>> {
-        let mut values = Vec::new();
-        limits::reserve(&mut values, data.len() / self.number.bytes())?;
+    /// Appends the numbers in `data`.
+    fn decode<T: Real>(&self, data: &[u8], values: &mut Vec<T>) {
         macro_rules! extend {
             ($stored:ty, $convert:expr) => {{
                 let items = data.as_chunks().0.iter().copied();
@@ -121,28 +163,23 @@ impl Array {
             Number::F64 => extend!(f64, T::from_f64),
             Number::F80 => extend!(u128, |x| T::from_f64(extended(x))),
         }
-        Ok(values)
     }
 
     fn in_frame_order<T: Copy>(&self, stored: Vec<T>) -> Result<Vec<T>> {
         if self.shape.len() < 2 || !(self.column_major || self.frames_last()) {
             return Ok(stored);
         }
-        let stride = |axis: usize| -> usize {
-            let faster = if self.column_major { &self.shape[..axis] } else { &self.shape[axis + 1..] };
-            faster.iter().product()
-        };
         let mut axes: Vec<usize> = (0..self.shape.len()).collect();
         axes.rotate_right(self.frames_last().into());
         // Where each value of a frame lies, counted from the frame's first.
         let offsets = axes[1..].iter().fold(vec![0], |offsets: Vec<usize>, &axis| {
-            let (size, stride) = (self.shape[axis], stride(axis));
+            let (size, stride) = (self.shape[axis], self.stride(axis));
             offsets.iter().flat_map(|start| (0..size).map(move |index| start + index * stride)).collect()
         });
         let mut values = Vec::new();
         limits::reserve(&mut values, stored.len())?;
         for frame in 0..self.shape[axes[0]] {
-            let frame = &stored[frame * stride(axes[0])..];
+            let frame = &stored[frame * self.stride(axes[0])..];
             values.extend(offsets.iter().map(|&offset| frame[offset]));
         }
         Ok(values)
@@ -167,17 +204,14 @@ fn extended(bits: u128) -> f64 {
 }
 
 /// The greatest magnitude.
-fn peak(values: &[f64]) -> f64 {
+pub(super) fn peak(values: &[f64]) -> f64 {
     values.iter().fold(0.0, |peak, value| value.abs().max(peak))
 }
 
 /// Refuses a set that `T` has flushed toward zero, given the greatest magnitude in the file.
-pub(super) fn check_underflow<T: Real>(values: &[T], peak: impl FnOnce() -> Result<f64>) -> Result<()> {
-    if values.iter().any(|value| value.abs().to_f64() >= f32::MIN_POSITIVE.into()) {
-        return Ok(());
-    }
-    let peak = peak()?;
-    if (T::from_f64(peak).to_f64() - peak).abs() > peak * T::epsilon().to_f64() {
+pub(super) fn check_underflow<T: Real>(values: &[T], peak: f64) -> Result<()> {
+    let is_lost = (T::from_f64(peak).to_f64() - peak).abs() > peak * T::epsilon().to_f64();
+    if is_lost && values.iter().all(|value| value.abs().to_f64() < f32::MIN_POSITIVE.into()) {
         refuse!("its largest value, {peak:e}, is too small for 32-bit floats; scale the data up");
     }
     Ok(())

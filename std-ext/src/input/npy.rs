@@ -13,8 +13,14 @@ const MAGIC: &[u8] = b"\x93NUMPY";
 const MOST_AXES: usize = 64;
 
 /// Reads the bytes of a `.npy` file. An array of one axis is one frame.
-pub fn parse_npy<T: Real>(mut bytes: &[u8], options: &ReadOptions) -> Result<Matrix<T>> {
-    read_header(&mut bytes, options)?.0.frames(bytes)
+pub fn parse_npy<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<Matrix<T>> {
+    read(bytes, bytes.len() as u64, options)
+}
+
+/// Reads a file of `length` bytes.
+pub(super) fn read<T: Real>(mut source: impl Read, length: u64, options: &ReadOptions) -> Result<Matrix<T>> {
+    let (array, header) = read_header(&mut source, options)?;
+    array.frames(source, length.saturating_sub(header))
 }
 
 /// Writes frames as a `.npy` file of `float32`.

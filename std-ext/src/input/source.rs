@@ -1,11 +1,10 @@
 //! From a path to the sets that it holds, by the reader for its format.
 
 use std::fs::{self, File, Metadata};
-use std::io::{Read, Take};
+use std::io::{BufReader, Read, Take};
 use std::path::Path;
 
-use super::npy::read_header;
-use super::{ReadOptions, limits, parse_mat, parse_npy, parse_npz, parse_wav, table};
+use super::{ReadOptions, limits, npy, parse_mat, parse_npz, parse_wav, table};
 use crate::{Matrix, Preprocessing, Real, Result};
 
 /// One set of a file.
@@ -78,12 +77,9 @@ fn parse<T: Real>(path: &Path, options: &ReadOptions) -> Result<Contents<T>> {
     let bytes = || read_all(path, &metadata);
     let (frames, preprocessing) = match format {
         Format::Npy => {
-            // Where reading would take long, the header has its say first.
-            if metadata.len() > 1 << 20 {
-                let (array, header) = read_header(&mut open(path, &metadata)?, options)?;
-                array.check(metadata.len().saturating_sub(header))?;
-            }
-            (parse_npy(&bytes()?, options)?, Preprocessing::None)
+            // One small read takes in a usual header, and the data then passes the buffer by.
+            let file = BufReader::with_capacity(128, open(path, &metadata)?);
+            (npy::read(file, metadata.len(), options)?, Preprocessing::None)
         }
         Format::Npz => (parse_npz(&bytes()?, options)?, Preprocessing::None),
         Format::Mat => (parse_mat(&bytes()?, options)?, Preprocessing::None),

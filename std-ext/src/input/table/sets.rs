@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::columns::Columns;
 use super::text::Text;
-use crate::input::array::check_underflow;
+use crate::input::array::{check_underflow, peak};
 use crate::input::{Part, limits};
 use crate::{Matrix, Real, Result};
 
@@ -69,7 +69,7 @@ impl<'a, T: Real> Sets<'a, T> {
         group.values.extend(frame.iter().copied().map(T::from_f64));
         // The peak matters only while it could still be one that underflows.
         if group.peak < f32::MIN_POSITIVE.into() {
-            group.peak = frame.iter().fold(group.peak, |peak, value| value.abs().max(peak));
+            group.peak = peak(frame).max(group.peak);
         }
         Ok(same)
     }
@@ -80,8 +80,7 @@ impl<'a, T: Real> Sets<'a, T> {
         limits::check_shape(self.rows, dimension)?;
         let qualify = self.names_repeat()?;
         let parts = self.groups.into_iter().map(|Group { name, label, line, mut values, peak }| {
-            check_underflow(&values, || Ok(peak))
-                .map_err(|cause| invalid!("the set at line {line}: {cause}"))?;
+            check_underflow(&values, peak).map_err(|cause| invalid!("the set at line {line}: {cause}"))?;
             values.shrink_to_fit();
             Ok(Part {
                 name: self.columns.set.map(|_| if qualify { format!("{label}/{name}") } else { name }),
