@@ -43,6 +43,7 @@ fn every_usual_form_gives_the_same_frames() {
         "x,y,z\n0.25,-1.5,3\nx,y,z\n1234.5,0,0.001\n",
         "Gestures, second day\n\nSubject,3,\nx,y,z\ng,g,g\n0.25,-1.5,3\n1234.5,0,0.001\n",
         "2024\n3 axes, 100\nx,y,z\n0.25,-1.5,3\n1234.5,0,0.001\n",
+        "2024 gestures by the team\n0.25 -1.5 3\n1234.5 0 0.001\n",
         "sep=;\nx;y;z\n0,25;-1,5;3\n1234,5;0;0,001\n",
         ",,,\n,x,y,z\n,0.25,-1.5,3\n,1234.5,0,0.001\n",
         "0,1,2\n0.25,-1.5,3.0\n1234.5,0.0,0.001\n",
@@ -85,6 +86,9 @@ fn a_first_row_of_numbers_is_data_unless_it_is_certainly_a_header() {
     assert_eq!(read("0.0,1.0,2.0\n0.5,0.25,4.5\n1.5,0.5,0.5\n").unwrap().count(), 3);
     assert_eq!(read("0,1,2\n").unwrap().count(), 1);
     assert_eq!(read("0,1,2,3,4,5,6,7\n9,200,3,0,0,17,4,4\n").unwrap().count(), 1);
+    assert_eq!(read("0,1,2,3,4,5\n9,20,3,0,5,17\n4,4,31,8,2,60\n").unwrap().count(), 2);
+    assert_eq!(read(",400,410\n0,5,3\n1,2,8\n2,4,4\n").unwrap().values(), [5.0, 3.0, 2.0, 8.0, 4.0, 4.0]);
+    refused(read("0\n".to_owned() + &"0.5\n".repeat(8)), &["line 1", "--header yes"]);
     let ramp = "0,1,2,3,4,5,6,7\n8,9,10,11,12,13,14,15\n";
     for text in ["0,1\n0.5,0.5\n", "0,1,2\n7,0,3\n", ramp] {
         refused(read(text), &["line 1", "--header yes", "--header no"]);
@@ -143,6 +147,7 @@ fn a_clock_is_never_a_feature_unnoticed() {
         (uneven("t"), "t"),
         (uneven("frameNo"), "frameNo"),
         (uneven("Zeit"), "Zeit"),
+        (",x,y\n0.0,0,0\n0.3,2,2\n".to_owned(), "1"),
         ("x,ms,y\n".to_owned() + &lines(30, |row| format!("{0},{1},{0}", noisy(row), row % 16)), "ms"),
         (lines(30, |row| format!("{1},{0},{0}", noisy(row), row * row / 3)), "1"),
         (lines(9, |row| format!("{0},0.0{row},{0}", noisy(row))), "2"),

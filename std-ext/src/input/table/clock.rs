@@ -50,6 +50,9 @@ impl Clocks {
     pub fn new(head: &Head, columns: &Columns) -> Self {
         let watches = columns.features.iter().enumerate().map(|(feature, &column)| {
             let name = head.names(column).map(Name::of).max().unwrap_or(Name::Plain);
+            // A first column with no name in the header is an index of fractions, such as seconds.
+            let is_index = column == 0 && head.names(column).next() == Some(b"");
+            let name = if is_index { name.max(Name::Hint) } else { name };
             let cell = head.data[0].cell(column);
             let first =
                 parse(cell, Decimal::Point).or_else(|| parse(cell, Decimal::Comma)).unwrap_or_default();

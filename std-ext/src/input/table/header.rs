@@ -2,7 +2,7 @@
 //!
 //! A row is passed over only if it cannot be data, even damaged data. In doubt, `--header` decides.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::number::{integer, is_number, is_value};
 use super::text::{Row, Text};
@@ -143,7 +143,9 @@ fn first_data(rows: &[Row], typical: &Row, options: &ReadOptions) -> Option<usiz
                     || extra_words > values
                     || extra_words > 0 && values > 1 && count_from(numbers) == Some(0)
             }
-            (false, false) => values == 0 || opens_with_word && 3 * extra_words >= values,
+            (false, false) => {
+                values == 0 || extra_words > values || opens_with_word && 3 * extra_words >= values
+            }
         };
         below_header |= is_words && fits(row);
         // Below a header, a # may be the name of a set or a label.
@@ -162,32 +164,33 @@ fn ascends(row: &Row) -> bool {
     row.cells().map(integer).is_sorted_by(|a, b| a.is_some() && a < b)
 }
 
-/// Whether `row` is the 0, 1, 2… that pandas writes above columns with no names. Other counts are in doubt.
+/// Whether `row` is numbers that pandas wrote as names. Those that could as well be a frame are refused.
 fn is_numeric_header(text: Text, row: &Row, below: &[Row], width: usize) -> Result<bool> {
     let names = row.cells().skip_while(|cell| cell.is_empty());
-    let (count, first) = (names.clone().count(), count_from(names));
+    let (count, counts_from_zero) = (names.clone().count(), count_from(names) == Some(0));
     if count < width {
         // No row of data lacks its first cell, so that is the place of the index.
-        let has_index = row.width == width || row.width + 1 == width && text.delimiter == b' ';
-        return Ok(has_index && first == Some(0));
+        let has_gap = row.width == width || row.width + 1 == width && text.delimiter == b' ';
+        let is_above_index = row.width == width
+            && below.len() > 2
+            && count_from(below.iter().map(|row| row.cell(0))) == Some(0);
+        return Ok(has_gap && counts_from_zero || is_above_index);
     }
-    if width < 2 || below.is_empty() {
-        return Ok(false);
-    }
-    // Whole numbers stand out above many that all have a fraction, as does a long count above other data.
-    let all_fractions = below.iter().flat_map(Row::cells).all(|cell| integer(cell).is_none());
-    let fractions = if all_fractions { below.len() * width } else { 0 };
-    if first == Some(0) {
-        if fractions >= if width == 2 { 16 } else { 6 }
-            || width >= 8 && count_from(below[0].cells()).is_none()
-        {
+    let Some(next) = below.first().filter(|_| ascends(row)) else { return Ok(false) };
+    // Whole numbers stand out above many that all have a fraction.
+    let cells = || below.iter().flat_map(Row::cells);
+    let fractions = if cells().all(|cell| integer(cell).is_none()) { cells().count() } else { 0 };
+    if counts_from_zero && width > 1 {
+        // So does a count that the values below would form by chance less than once in a million.
+        let is_rare = (cells().collect::<HashSet<_>>().len() as f64).powf(width as f64) >= 1e6;
+        if fractions >= if width == 2 { 16 } else { 6 } || is_rare && !ascends(next) {
             return Ok(true);
         }
-    } else if width < 4 || fractions < 16 || !ascends(row) {
+    } else if fractions < 8 || !counts_from_zero && (width < 4 || fractions < 16) {
         return Ok(false);
     }
     refuse!(
-        "line {} counts upward, so it could be a header of numbers, or a frame; \
+        "line {} is whole numbers in order, so it could be a header or a frame; \
          give --header yes or --header no",
         text.block.line(row.start)
     )

@@ -43,8 +43,7 @@ pub fn parse_table<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<Vec<P
 pub(super) fn read<T: Real>(source: impl Read, options: &ReadOptions) -> Result<Contents<T>> {
     let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
     let mut blocks = Blocks::new(decoder.utf8_passthru(true).strip_bom(true).build(source));
-    let mut text = Text::new(blocks.advance()?);
-    let first_rows = text.first_rows();
+    let (mut text, first_rows) = Text::new(blocks.advance()?);
     let head = Head::new(text, &first_rows, options)?;
     let columns = Columns::new(&head, options)?;
     let mut start = text.block.skip_line_ends(head.data[0].start);
@@ -106,6 +105,10 @@ impl Table<'_> {
                 take(start, keys, &frame)?;
                 start = next;
             }
+        }
+        // Starting a CSV reader takes as long as reading a small table.
+        if start == text.block.bytes.len() {
+            return Ok(());
         }
         let (mut reader, mut row) = (text.rows_from(start), Row::default());
         while reader.advance(&mut row) {

@@ -77,19 +77,18 @@ impl Reader<'_> {
 }
 
 impl<'a> Text<'a> {
-    /// Chooses the delimiter that finds the most numbers in the first rows, or else spaces.
-    pub fn new(block: Block<'a>) -> Self {
-        let scores =
-            [b'|', b',', b';', b'\t'].map(|delimiter| (Self { block, delimiter }.score(), delimiter));
-        let best = scores.into_iter().filter(|&(score, _)| score > 0).max_by_key(|&(score, _)| score);
-        Self { block, delimiter: best.map_or(b' ', |(_, delimiter)| delimiter) }
+    /// Chooses the delimiter that finds the most numbers in the first rows, or else spaces. Returns those rows.
+    pub fn new(block: Block<'a>) -> (Self, Vec<Row>) {
+        let split = |delimiter| (Self { block, delimiter }, Self { block, delimiter }.first_rows());
+        let present =
+            [b'|', b',', b';', b'\t'].into_iter().filter(|delimiter| block.bytes.contains(delimiter));
+        let scored = present.map(split).map(|(text, rows)| (Self::score(&rows), (text, rows)));
+        let best = scored.filter(|&(score, _)| score > 0).max_by_key(|&(score, _)| score);
+        best.map_or_else(|| split(b' '), |(_, best)| best)
     }
 
     /// The bytes in cells that are numbers, less those in cells that spaces would split into numbers.
-    fn score(self) -> isize {
-        if !self.block.bytes.contains(&self.delimiter) {
-            return 0;
-        }
+    fn score(rows: &[Row]) -> isize {
         let score = |row: &Row, cell: &[u8]| {
             let mut words = cell.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
             match is_number(cell) {
@@ -98,11 +97,11 @@ impl<'a> Text<'a> {
                 _ => 0,
             }
         };
-        self.first_rows().iter().flat_map(|row| row.cells().map(move |cell| score(row, cell))).sum()
+        rows.iter().flat_map(|row| row.cells().map(move |cell| score(row, cell))).sum()
     }
 
     /// Enough rows to show the layout: a few hundred short ones, or a few long ones.
-    pub fn first_rows(self) -> Vec<Row> {
+    fn first_rows(self) -> Vec<Row> {
         let (mut reader, mut row, mut rows) = (self.rows_from(0), Row::default(), Vec::<Row>::new());
         let enough = |rows: &[Row]| {
             rows.iter().nth_back(3).is_some_and(|row| row.start > 1 << 13 && !row.is_comment())
