@@ -1,6 +1,7 @@
-"""The rows that read each format, small and large. Inputs are synthetic; answers are the means of the columns."""
+"""The rows that read each format, small and large. Inputs are synthetic; answers are columns' means."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -44,9 +45,7 @@ def tables(folder: Path, frames: NDArray[np.float64]) -> Iterator[Row]:
         "UTF-16 TSV": {"sep": "\t", "encoding": "utf-16"},
     }.items():
         table.to_csv(path, index=False, **form)
-        yield row(
-            "{}, {} × {}".format(name, *frames.shape), path, "pandas", lambda it: pandas.read_csv(it, **form)
-        )
+        yield row("{}, {} × {}".format(name, *frames.shape), path, "pandas", partial(pandas.read_csv, **form))
 
 
 def pixels(folder: Path) -> ArrayLike:
