@@ -2,7 +2,7 @@
 
 use conekit::cone::{Comparer, Cone, Options, Projection, Search, Status, solve_gram};
 use conekit::subspace::canonical_angles;
-use conekit::{Error, Matrix, Rows, Workspace};
+use conekit::{Error, Matrix, Real, Rows, Workspace};
 use conekit_core::Error as Refusal;
 use conekit_core::angles::{Grams, angles_need, grams_need};
 use conekit_core::fixed::{self, canonical_angles_floats, cone_angles_floats, cone_floats};
@@ -41,8 +41,7 @@ fn optimum(cone: &Matrix<f64>, point: &[f64]) -> Projection<f64> {
     assert_eq!(found.status, Status::Optimal);
     assert_near(&[found.residual], &[length(&left)], tolerance);
     for (generator, &weight) in cone.rows().iter().zip(&found.weights) {
-        let slope: f64 =
-            generator.iter().zip(&left).map(|(value, left)| value / length(generator) * left).sum();
+        let slope = f64::dot(generator, &left) / length(generator);
         assert!(weight >= 0.0 && slope <= tolerance && (weight == 0.0 || slope >= -tolerance));
     }
     found

@@ -30,7 +30,11 @@ impl<T: Real> Default for Workspace<T> {
 impl<T: Real> Workspace<T> {
     /// Lends exactly `need`, starting on a cache line.
     pub fn lend(&mut self, need: Need) -> Scratch<'_, T> {
-        self.reals.resize(self.reals.len().max(need.reals + line_length::<T>()), T::zero());
+        let length = need.reals + line_length::<T>();
+        if self.reals.len() < length {
+            // Fresh zeros cost nothing until they are touched, and most problems use little of their need.
+            self.reals = vec![T::zero(); length];
+        }
         self.indices.resize(self.indices.len().max(need.indices), 0);
         let start = line_start(&self.reals);
         Scratch::new(&mut self.reals[start..][..need.reals], &mut self.indices[..need.indices])

@@ -10,10 +10,13 @@ use crate::kernels::Lanes;
 use crate::nnls::active_set::{ActiveSet, Support};
 use crate::nnls::panels::{Padded, Panels, PanelsRef, magnitude, padded};
 use crate::nnls::tableau::{Resolution, Tableau, gather};
-use crate::{Real, Result, Scratch};
+use crate::{Real, Result, Rows, Scratch};
 
-/// A start takes about ten projections. Only rounding could keep one going for this many.
-const MOST_PROJECTIONS: usize = 1000;
+/// A start takes one or two projections a generator. Only rounding could keep one going for this many.
+const MOST_PROJECTIONS_EACH: usize = 100;
+
+/// The most projections that may leave the supports alone before the map is squared.
+const MOST_PATIENCE: usize = 24;
 
 /// Near the top the cosine is flat, so a few steps may still move the pair though they gain nothing.
 const MOST_IDLE: usize = 4;
@@ -138,8 +141,7 @@ impl<'a, T: Real, L: Lanes<T>> Alternation<'a, T, L> {
             #[inline(always)]
             || {
                 for (unit, face) in pair.iter_mut().zip(&mut self.faces) {
-                    unit.copy_from_slice(face.set.weights);
-                    lanes.scale(unit, T::one() / face.square().sqrt());
+                    lanes.set_scaled(unit, T::one() / face.square().sqrt(), face.set.weights);
                 }
             },
         );
@@ -150,14 +152,18 @@ impl<'a, T: Real, L: Lanes<T>> Alternation<'a, T, L> {
         let [a, b] = &mut self.faces;
         let (mut source, mut target) = if from == 0 { (a, b) } else { (b, a) };
         let (mut quiet, mut at_limit, mut reached, mut idle) = (0, false, T::zero(), 0);
-        for step in 0..=MOST_PROJECTIONS {
+        let most = MOST_PROJECTIONS_EACH * (source.set.flags.len() + target.set.flags.len());
+        for step in 0..=most {
             let weights = if step == 0 { &mut *source.spare } else { &mut *source.set.weights };
             let changed = target.project(weights) || step == 0;
             (quiet, at_limit) = if changed { (0, false) } else { (quiet + 1, at_limit) };
             if target.members().is_empty() {
                 return None;
             }
-            if quiet < 2 && step < MOST_PROJECTIONS {
+            // Squaring costs more on a large face, where plain rounds may yet change the support.
+            let patience =
+                if at_limit { 2 } else { MOST_PATIENCE.min(2 + source.members().len().pow(2) / 32) };
+            if quiet < patience && step < most {
                 mem::swap(&mut source, &mut target);
                 continue;
             }
@@ -171,7 +177,7 @@ impl<'a, T: Real, L: Lanes<T>> Alternation<'a, T, L> {
             let square = (product / lengths[0]) * (product / lengths[1]);
             let rays = source.members().len() == 1 || target.members().len() == 1;
             idle += usize::from(square <= reached);
-            if at_limit || rays || idle > MOST_IDLE || step == MOST_PROJECTIONS {
+            if at_limit || rays || idle > MOST_IDLE || step == most {
                 self.solved.rotate_right(1);
                 self.solved[0] = supports;
                 let size = magnitude(&target.set.weights[..target.set.flags.len()]);
@@ -197,35 +203,42 @@ fn top_direction<T: Real, L: Lanes<T>>(
 ) {
     let size = source.members().len();
     let length = padded(size, L::WIDTH);
-    let mut power = Panels::over(source.cross.lanes, &mut power[..size * length], size);
-    let mut next = Panels::over(source.cross.lanes, &mut next[..size * length], size);
-    power.clear();
+    let (power, next) = (&mut power[..size * length], &mut next[..size * length]);
+    power.fill(T::zero());
     for row in 0..size {
         target.cross.copy_row(source.members()[row] as usize, target.spare);
         target.set.support.apply(target.spare);
         source.follow(target);
-        for (column, &member) in source.members().iter().enumerate() {
-            power.set(row, column, source.spare[member as usize]);
-        }
+        gather(source.spare, source.set.support.members(), &mut power[row * length..]);
     }
 
     // The eigenvalues are powers of cos², so the trace of the square nears the square of the trace as
     // the largest takes over. Those closer than `floor` are a tie, and any mixture will do.
-    let (mut trace, mut resolved) = (power.trace(), T::one());
+    let trace_of = |matrix: &[T]| (0..size).fold(T::zero(), |sum, index| sum + matrix[index * (length + 1)]);
+    let (mut trace, mut resolved) = (trace_of(power), T::one());
     while resolved > floor && trace > T::zero() {
-        next.square_of(power.view(), T::one() / (trace * trace));
-        mem::swap(&mut power, &mut next);
-        (trace, resolved) = (power.trace(), resolved * T::from_f32(0.5));
+        let (rows, scale) = (Rows::strided(power, size, length, length), T::one() / (trace * trace));
+        if size > L::WIDTH {
+            T::combine(rows, rows, next, length);
+        } else {
+            // Rows of one vector are a panel, and too little work to pay for a call.
+            let panel = Panels::over(source.cross.lanes, &*power, size);
+            for (row, out) in power.chunks_exact(L::WIDTH).zip(next.chunks_exact_mut(L::WIDTH)) {
+                panel.sum_rows(row, out);
+            }
+        }
+        (trace, resolved) = (trace_of(next) * scale, resolved * T::from_f32(0.5));
+        source.cross.lanes.set_scaled(power, scale, next);
         if (T::one() - trace) * (T::one() - trace) < T::epsilon() {
             break;
         }
     }
-    let weights = gather(source.set.weights, source.set.support.members(), source.spare);
-    let image = &mut next.into_values()[..length];
-    power.sum_rows(weights, image);
-    for (&member, &weight) in source.set.support.members().iter().zip(&*image) {
-        source.spare[member as usize] = weight;
+    let (members, image) = (source.set.support.members(), &mut next[..length]);
+    image.fill(T::zero());
+    for (&member, row) in members.iter().zip(power.chunks_exact(length)) {
+        source.cross.lanes.add(image, source.set.weights[member as usize], row);
     }
+    members.iter().zip(&*image).for_each(|(&member, &weight)| source.spare[member as usize] = weight);
 }
 
 /// Moves the source's weights toward its `spare` until a weight of either face reaches zero. Returns

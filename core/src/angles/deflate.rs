@@ -86,8 +86,7 @@ impl<'a, T: Real, L: Lanes<T>> Cones<'a, T, L> {
         }
         let (inverse, mut removed) = (T::one() / square, T::zero());
         for (spare, along) in spare.iter_mut().zip(&*along) {
-            spare.copy_from_slice(along);
-            lanes.scale(spare, -inverse);
+            lanes.set_scaled(spare, -inverse, along);
         }
         for (index, side) in self.sides.iter_mut().enumerate() {
             side.own.add_outer(&along[index][..side.flags.len()], spare[index]);

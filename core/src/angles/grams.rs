@@ -1,5 +1,6 @@
 //! The inner products of two cones' unit generators. After them, nothing depends on the dimension.
 
+use crate::kernels::triangle_band;
 use crate::nnls::length::Length;
 use crate::nnls::same_length;
 use crate::{Error, Need, Real, Result, Rows, Scratch};
@@ -83,13 +84,12 @@ struct Measured<'a, T> {
 impl<'r, T: Real> Measured<'r, T> {
     /// Also returns the cone's own Gram matrix.
     fn new<'s: 'r>(rows: Rows<'r, T>, scratch: &mut Scratch<'s, T>) -> Result<(Self, Rows<'s, T>)> {
-        const BAND: usize = 4;
-        let count = rows.count();
+        let (count, band) = (rows.count(), triangle_band(rows.count()));
         let (gram, scales) = (scratch.reals(count * count)?, scratch.reals(2 * count)?.as_chunks_mut().0);
-        for top in (0..count).step_by(BAND) {
+        for top in (0..count).step_by(band) {
             T::products(
-                rows.slice(top..top + BAND),
-                rows.slice(0..top + BAND),
+                rows.slice(top..top + band),
+                rows.slice(0..top + band),
                 &mut gram[top * count..],
                 count,
             );

@@ -37,6 +37,8 @@ pub struct Search {
 
 impl Search {
     /// Every angle, from every start. This is the default.
+    ///
+    /// Where both cones have more than 64 generators that would take minutes, so it makes 4 starts.
     pub const THOROUGH: Self = Self::with_starts(usize::MAX);
 
     /// Every angle, from the most promising `starts`.
@@ -111,6 +113,8 @@ impl<T: Real> Grams<'_, T> {
 
     fn squares<'s>(self, search: Search, wanted: Wanted<T>, scratch: Scratch<'s, T>) -> Result<&'s mut [T]> {
         let [a, b] = self.counts()?;
+        let too_large = search.starts == Search::THOROUGH.starts && a.min(b) > 64;
+        let search = if too_large { Search { starts: 4, ..search } } else { search };
         scratch.require(angles_need(a, b))?;
         let roomy = scratch.require(angles_fast_need(a, b)).is_ok();
         let job = SquaredCosines { grams: self, search, wanted, scratch };

@@ -27,7 +27,8 @@ pub struct Pairs<'a, T> {
 pub const fn cone_pairs_need(a: usize, b: usize, dimension: usize) -> Need {
     let most = a.saturating_add(b) - larger(a, b);
     let rows = a.saturating_add(b).saturating_add(most.saturating_add(1).saturating_mul(2));
-    let vectors = Need::new(rows.saturating_mul(dimension).saturating_add(most.saturating_mul(6)), 0);
+    let small = most.saturating_mul(a.saturating_add(b).saturating_add(6));
+    let vectors = Need::new(rows.saturating_mul(dimension).saturating_add(small), most);
     vectors.and(grams_need(a, b)).and(angles_fast_need(a, b))
 }
 
@@ -42,22 +43,28 @@ pub fn cone_pairs<'s, T: Real>(
     matching(a, b)?;
     scratch.require(cone_pairs_need(a.count(), b.count(), dimension))?;
     let (a, b) = (units(a, &mut scratch)?, units(b, &mut scratch)?);
-    let mut planes = Planes {
-        axes: scratch.reals(2 * most * dimension)?,
-        spare: scratch.reals(2 * dimension)?,
-        inverses: scratch.reals(2 * most)?,
-        shares: scratch.reals(4 * most)?,
-        count: 0,
-    };
+    let (axes, spare) = (scratch.reals(2 * most * dimension)?, scratch.reals(2 * dimension)?);
+    let (width, mut found) = (a.count() + b.count(), 0);
+    let (weights, shared) = (scratch.reals(most * width)?, scratch.indices(most)?);
+    let (inverses, shares) = (scratch.reals(2 * most)?, scratch.reals(4 * most)?);
     let grams = Grams::of(a, b, &mut scratch)?;
-    let mut on_pair = |weights: [&[T]; 2], shared| planes.push([a, b], weights, shared);
+    let mut on_pair = |[p, q]: [&[T]; 2], one_ray: bool| {
+        let both = p[..a.count()].iter().chain(&q[..b.count()]);
+        weights[found * width..].iter_mut().zip(both).for_each(|(stored, &weight)| *stored = weight);
+        shared[found] = one_ray.into();
+        found += 1;
+    };
     let cosines = roots(grams.squares(search, Wanted::Pairs(&mut on_pair), scratch)?);
 
-    let Planes { axes, count, .. } = planes;
-    for plane in axes.chunks_exact_mut(2 * dimension).take(count / 2) {
+    let weights = Rows::strided(weights, found, width, width);
+    T::combine(weights.columns(0..a.count()), a, axes, 2 * dimension);
+    T::combine(weights.columns(a.count()..width), b, &mut axes[dimension..], 2 * dimension);
+    let mut planes = Planes { axes, inverses, count: 0, shares, spare };
+    shared[..found].iter().for_each(|&shared| planes.settle_next(shared != 0));
+    for plane in axes.chunks_exact_mut(2 * dimension).take(found) {
         sum_and_difference(plane, T::from_f32(0.5));
     }
-    let rows = |values| Rows::strided(values, count / 2, dimension, 2 * dimension);
+    let rows = |values| Rows::strided(values, found, dimension, 2 * dimension);
     Ok(Pairs { cosines, p: rows(axes), q: rows(&axes[dimension..]) })
 }
 
@@ -71,7 +78,7 @@ fn units<'s, T: Real>(generators: Rows<T>, scratch: &mut Scratch<'s, T>) -> Resu
     Rows::new(units, dimension)
 }
 
-/// The pairs so far, each as p + q and p − q. All of those are orthogonal.
+/// Pairs of vectors. The first `count` have become p + q and p − q, and are all orthogonal.
 struct Planes<'a, T> {
     axes: &'a mut [T],
     /// 1 over the squared length of each axis, or 0.
@@ -82,13 +89,10 @@ struct Planes<'a, T> {
 }
 
 impl<T: Real> Planes<'_, T> {
-    /// Adds what the earlier pairs leave of the points with these `weights`.
-    fn push(&mut self, cones: [Rows<T>; 2], weights: [&[T]; 2], shared: bool) {
-        let (count, dimension) = (self.count, cones[0].dimension());
+    /// Projects the next pair off the earlier ones.
+    fn settle_next(&mut self, shared: bool) {
+        let (count, dimension) = (self.count, self.spare.len() / 2);
         let (earlier, pair) = self.axes[..(count + 2) * dimension].split_at_mut(count * dimension);
-        for side in 0..2 {
-            T::combine(Rows::single(weights[side]), cones[side], &mut pair[side * dimension..], 0);
-        }
         let earlier = Rows::strided(earlier, count, dimension, dimension);
         T::products(Rows::strided(pair, 2, dimension, dimension), earlier, self.shares, count);
         let inverses = self.inverses[..count].iter().cycle();

@@ -86,9 +86,8 @@ fn orthonormalize<T: Real, L: Lanes<T>>(
                 let Some(next) = largest(left[..count].iter().copied(), shortest) else { return rank };
                 flags[next] |= BASIS;
                 let inverse = T::one() / left[next];
-                own.copy_row(next, factors);
                 own.copy_row(next, &mut row[..length]);
-                lanes.scale(factors, -inverse);
+                lanes.set_scaled(factors, -inverse, row);
                 lanes.add_products(left, factors, row);
                 own.add_outer(&factors[..count], &row[..length]);
                 if let Some(products) = &mut products {

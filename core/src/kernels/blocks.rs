@@ -1,4 +1,4 @@
-//! Blocks of 16 numbers in as many vectors as that takes, so that one layout suits every processor.
+//! Blocks of 16 numbers in as many vectors as that takes, so that a small matrix is one panel wide.
 
 use super::lanes::{Job, Lanes, OneLane};
 use crate::Real;
@@ -36,6 +36,14 @@ impl<T: Real, L: Lanes<T>, const COUNT: usize> Lanes<T> for Blocks<L, COUNT> {
         self.0.total(sum)
     }
     #[inline(always)]
+    fn load_part(self, values: &[T]) -> Self::Vector {
+        let mut block = self.zero();
+        for (index, vector) in block.iter_mut().enumerate() {
+            *vector = self.0.load_part(&values[values.len().min(index * L::WIDTH)..]);
+        }
+        block
+    }
+    #[inline(always)]
     fn numbers(blocks: &mut [Self::Vector]) -> &mut [T] {
         L::numbers(blocks.as_flattened_mut())
     }
@@ -53,7 +61,7 @@ impl<T: Real, L: Lanes<T>, const COUNT: usize> Lanes<T> for Blocks<L, COUNT> {
     }
 }
 
-/// Runs `job` on lanes of width [`BLOCK`].
+/// Runs `job` on lanes of width [`BLOCK`], or on one lane if the type has no vectors here.
 #[inline]
 pub(crate) fn with_blocks<T: Real, J: Job<T>>(job: J) -> J::Output {
     struct InBlocks<J>(J);
@@ -73,7 +81,7 @@ pub(crate) fn with_blocks<T: Real, J: Job<T>>(job: J) -> J::Output {
             } else if const { L::WIDTH == 2 } {
                 self.0.run(Blocks::<L, 8>(lanes))
             } else {
-                self.0.run(Blocks::<_, 16>(OneLane))
+                self.0.run(OneLane)
             }
         }
     }

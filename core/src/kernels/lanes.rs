@@ -55,6 +55,14 @@ pub trait Lanes<T: Real>: Copy {
         vector
     }
 
+    /// A vector of the first `values`, with zeros where they run out.
+    #[inline(always)]
+    fn load_part(self, values: &[T]) -> Self::Vector {
+        let mut vector = self.zero();
+        Self::numbers(from_mut(&mut vector)).iter_mut().zip(values).for_each(|(lane, &value)| *lane = value);
+        vector
+    }
+
     /// The last vector of a row, with zeros in the lanes that whole vectors have covered.
     #[inline(always)]
     fn load_tail(self, row: &[T]) -> Self::Vector {

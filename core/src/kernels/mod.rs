@@ -10,6 +10,7 @@ mod tiles;
 
 pub(crate) use blocks::{BLOCK, with_blocks};
 pub(crate) use lanes::{Job, Lanes, OneLane};
+pub(crate) use tiles::triangle_band;
 
 /// Runs `work` compiled for the processor's widest vectors, so that plain loops in it use them.
 ///

@@ -17,7 +17,10 @@ pub(crate) trait Hardware: Real {
 pub(crate) struct Wide<S>(S);
 
 macro_rules! wide_lanes {
-    ($float:ty, $vector:ident, $splat:ident, $add:ident, $mul_add:ident, $total:ident, $interleave:ident, $split:ident, $split_mut:ident) => {
+    (
+        $float:ty, $vector:ident, $splat:ident, $add:ident, $mul_add:ident, $total:ident, $interleave:ident,
+        $load_part:ident, $split:ident, $split_mut:ident
+    ) => {
         impl Hardware for $float {
             type Lanes<S: Simd> = Wide<S>;
             #[inline(always)]
@@ -34,6 +37,10 @@ macro_rules! wide_lanes {
             #[inline(always)]
             fn splat(self, value: $float) -> S::$vector {
                 self.0.$splat(value)
+            }
+            #[inline(always)]
+            fn load_part(self, values: &[$float]) -> S::$vector {
+                self.0.$load_part(values)
             }
             #[inline(always)]
             fn numbers(vectors: &mut [S::$vector]) -> &mut [$float] {
@@ -88,6 +95,7 @@ wide_lanes!(
     mul_add_e_f32s,
     reduce_sum_f32s,
     interleave_shfl_f32s,
+    partial_load_f32s,
     as_simd_f32s,
     as_mut_simd_f32s
 );
@@ -99,6 +107,7 @@ wide_lanes!(
     mul_add_e_f64s,
     reduce_sum_f64s,
     interleave_shfl_f64s,
+    partial_load_f64s,
     as_simd_f64s,
     as_mut_simd_f64s
 );

@@ -8,6 +8,14 @@ use crate::{Element, Real, Rows};
 
 const COLUMNS: usize = 4;
 
+/// The side of the largest square tile in 32 registers. It loads a fifth less for each product.
+const SQUARE: usize = 5;
+
+/// The rows at a time in which to work out one triangle of `count` rows' products with themselves.
+pub(crate) fn triangle_band(count: usize) -> usize {
+    if count.is_multiple_of(SQUARE) { SQUARE } else { COLUMNS }
+}
+
 #[inline(always)]
 pub(super) fn dot<T: Real, E: Element<T>, L: Lanes<T>>(lanes: L, a: &[T], b: &[E]) -> T {
     let length = a.len().min(b.len());
@@ -33,14 +41,14 @@ pub(super) fn dot<T: Real, E: Element<T>, L: Lanes<T>>(lanes: L, a: &[T], b: &[E
 
 /// Covers `$count` rows with the tallest tiles that fit, calling `$tile` with each one's first row.
 macro_rules! in_bands {
-    ($lanes:ty, $count:expr, $tile:ident($($argument:expr),*)) => {{
+    ($lanes:ty, $count:expr, $tile:ident::<$($rest:tt),*>($($argument:expr),*)) => {{
         let mut row = 0;
         while row < $count {
             row += match $count - row {
-                4.. if <$lanes>::REGISTERS >= 32 => $tile::<4, _, _, _>($($argument,)* row),
-                3.. if <$lanes>::REGISTERS < 32 => $tile::<3, _, _, _>($($argument,)* row),
-                2.. => $tile::<2, _, _, _>($($argument,)* row),
-                _ => $tile::<1, _, _, _>($($argument,)* row),
+                4.. if <$lanes>::REGISTERS >= 32 => $tile::<4, $($rest),*>($($argument,)* row),
+                3.. if <$lanes>::REGISTERS < 32 => $tile::<3, $($rest),*>($($argument,)* row),
+                2.. => $tile::<2, $($rest),*>($($argument,)* row),
+                _ => $tile::<1, $($rest),*>($($argument,)* row),
             };
         }
     }};
@@ -55,33 +63,48 @@ pub(super) fn products<T: Real, E: Element<T>, L: Lanes<T>>(
     stride: usize,
 ) {
     // `b` is the long operand, so each of its rows is read from memory once.
+    if const { L::WIDTH > 1 && L::REGISTERS >= 32 }
+        && a.count().is_multiple_of(SQUARE)
+        && (b.count().is_multiple_of(SQUARE) || b.count() > 8 * SQUARE)
+    {
+        for column in (0..b.count()).step_by(SQUARE) {
+            for row in (0..a.count()).step_by(SQUARE) {
+                product_tile::<SQUARE, SQUARE, _, _, _>(lanes, a, b, Span(column), out, stride, row);
+            }
+        }
+        return;
+    }
     for column in (0..b.count()).step_by(COLUMNS) {
-        let out = out.get_mut(column..).unwrap_or_default();
-        let b = b.slice(column..column + COLUMNS);
-        in_bands!(L, a.count(), product_tile(lanes, a, b, out, stride));
+        in_bands!(
+            L,
+            a.count(),
+            product_tile::<_, _, _, _>(lanes, a, b, Span::<COLUMNS>(column), out, stride)
+        );
     }
 }
 
 #[inline(always)]
-fn product_tile<const HEIGHT: usize, T: Real, E: Element<T>, L: Lanes<T>>(
+fn product_tile<const HEIGHT: usize, const ACROSS: usize, T: Real, E: Element<T>, L: Lanes<T>>(
     lanes: L,
     a: Rows<T>,
     b: Rows<E>,
+    Span(first): Span<ACROSS>,
     out: &mut [T],
     stride: usize,
     row: usize,
 ) -> usize {
+    let (b, out) = (b.slice(first..first + ACROSS), out.get_mut(first..).unwrap_or_default());
     let length = a.dimension().min(b.dimension());
     let mut left = [&[][..]; HEIGHT];
     for (index, left) in left.iter_mut().enumerate() {
         *left = &a.row(row + index)[..length];
     }
-    let mut right = [&[][..]; COLUMNS];
+    let mut right = [&[][..]; ACROSS];
     for (index, right) in right.iter_mut().enumerate() {
         *right = &b.row(index.min(b.count() - 1))[..length];
     }
 
-    let mut sums = [[lanes.zero(); COLUMNS]; HEIGHT];
+    let mut sums = [[lanes.zero(); ACROSS]; HEIGHT];
     let mut vectors = [lanes.zero(); HEIGHT];
     macro_rules! accumulate {
         ($at:expr, |$left:ident| $load:expr) => {
@@ -105,14 +128,19 @@ fn product_tile<const HEIGHT: usize, T: Real, E: Element<T>, L: Lanes<T>>(
         accumulate!(length - L::WIDTH, |left| lanes.load_tail(left));
     }
 
-    let mut totals = [[T::zero(); COLUMNS]; HEIGHT];
-    for (totals, &sums) in totals.iter_mut().zip(&sums) {
-        *totals = lanes.totals(sums);
+    let mut totals = [[T::zero(); ACROSS]; HEIGHT];
+    let (fours, rest) = sums.as_flattened().as_chunks();
+    let (four_totals, rest_totals) = totals.as_flattened_mut().as_chunks_mut();
+    for (totals, &four) in four_totals.iter_mut().zip(fours) {
+        *totals = lanes.totals(four);
+    }
+    for (total, &sum) in rest_totals.iter_mut().zip(rest) {
+        *total = lanes.totals([sum; 4])[0];
     }
     for (index, &totals) in totals.iter().enumerate() {
         let out = out.get_mut((row + index).saturating_mul(stride)..).unwrap_or_default();
         match out.first_chunk_mut() {
-            Some(whole) if b.count() == COLUMNS => *whole = totals,
+            Some(whole) if b.count() == ACROSS => *whole = totals,
             _ => out.iter_mut().zip(totals).take(b.count()).for_each(|(out, total)| *out = total),
         }
     }
@@ -130,19 +158,19 @@ pub(super) fn combine<T: Real, L: Lanes<T>>(
     let mut start = 0;
     while start + COLUMNS * L::WIDTH <= b.dimension() {
         let span = Span::<COLUMNS>(start);
-        in_bands!(L, weights.count(), combine_tile(lanes, weights, b, span, out, stride));
+        in_bands!(L, weights.count(), combine_tile::<_, _, _>(lanes, weights, b, span, out, stride));
         start += COLUMNS * L::WIDTH;
     }
     while start < b.dimension() {
         let span = Span::<1>(start.min(b.dimension() - L::WIDTH));
-        in_bands!(L, weights.count(), combine_tile(lanes, weights, b, span, out, stride));
+        in_bands!(L, weights.count(), combine_tile::<_, _, _>(lanes, weights, b, span, out, stride));
         start += L::WIDTH;
     }
 }
 
-/// `VECTORS` adjacent vectors of a row, from a column.
+/// The width of a tile, in sums, and its first column.
 #[derive(Clone, Copy)]
-struct Span<const VECTORS: usize>(usize);
+struct Span<const ACROSS: usize>(usize);
 
 #[inline(always)]
 fn combine_tile<const HEIGHT: usize, const VECTORS: usize, T: Real, L: Lanes<T>>(
@@ -160,8 +188,9 @@ fn combine_tile<const HEIGHT: usize, const VECTORS: usize, T: Real, L: Lanes<T>>
         *factors = &weights.row(row + index)[..terms];
     }
     let mut sums = [[lanes.zero(); VECTORS]; HEIGHT];
+    let spans = b.columns(start..start + VECTORS * L::WIDTH);
     for term in 0..terms {
-        let span = &b.row(term)[start..][..VECTORS * L::WIDTH];
+        let span = &spans.row(term)[..VECTORS * L::WIDTH];
         for (sums, factors) in sums.iter_mut().zip(factors) {
             let factor = lanes.splat(factors[term]);
             for (index, sum) in sums.iter_mut().enumerate() {

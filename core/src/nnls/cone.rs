@@ -211,7 +211,7 @@ impl<T: Real> Job<T> for Quick<'_, '_, T> {
         let units = fit.units;
         let (count, dimension) = (units.count(), units.dimension());
         let gram = Panels::over(lanes, gram, count);
-        let slopes = scratch.reals(padded(count, BLOCK))?;
+        let slopes = scratch.reals(padded(count, L::WIDTH))?;
         let tableau = Tableau::new(gram, count.min(dimension), Resolution::new(), &mut scratch.reborrow())?;
         fit.products(tableau.target);
         let (mut set, run) = solve_tableau(tableau, T::one(), weights, flags);

@@ -38,11 +38,6 @@ impl<T: Real, L: Lanes<T>, Values: Deref<Target = [T]>> Panels<Values, L> {
     }
 
     #[inline(always)]
-    pub fn into_values(self) -> Values {
-        self.values
-    }
-
-    #[inline(always)]
     pub fn view(&self) -> PanelsRef<'_, T, L> {
         Panels::over(self.lanes, &*self.values, self.height)
     }
@@ -71,11 +66,6 @@ impl<T: Real, L: Lanes<T>, Values: Deref<Target = [T]>> Panels<Values, L> {
     #[inline(always)]
     pub fn at(&self, row: usize, column: usize) -> T {
         self.values[self.place(row, column)]
-    }
-
-    #[inline(always)]
-    pub fn trace(&self) -> T {
-        (0..self.height).fold(T::zero(), |sum, index| sum + self.at(index, index))
     }
 
     #[inline(always)]
@@ -154,13 +144,19 @@ impl<T: Real, L: Lanes<T>, Values: DerefMut<Target = [T]>> Panels<Values, L> {
 
     /// Copies `rows` and pads them, unless a value is not finite.
     pub fn load(&mut self, rows: Rows<T>) -> Result<()> {
-        self.clear();
-        for (row, values) in rows.iter().enumerate() {
-            for (panel, values) in values.chunks(L::WIDTH).enumerate() {
-                self.values[(panel * self.height + row) * L::WIDTH..][..values.len()].copy_from_slice(values);
-            }
-        }
-        if !T::dot(&self.values, &self.values).is_finite() {
+        let lanes = self.lanes;
+        let square = lanes.vectorize(
+            #[inline(always)]
+            || {
+                for (row, values) in rows.iter().enumerate() {
+                    for (panel, values) in values.chunks(L::WIDTH).enumerate() {
+                        L::vectors_mut(&mut self.values)[panel * self.height + row] = lanes.load_part(values);
+                    }
+                }
+                lanes.dot(&self.values, &self.values)
+            },
+        );
+        if !square.is_finite() {
             rows.check()?;
         }
         Ok(())
@@ -200,27 +196,6 @@ impl<T: Real, L: Lanes<T>, Values: DerefMut<Target = [T]>> Panels<Values, L> {
         }
     }
 
-    /// Sets the matrix to `scale` times the square of `matrix`.
-    #[inline(always)]
-    pub fn square_of(&mut self, matrix: PanelsRef<T, L>, scale: T) {
-        let (lanes, size) = (self.lanes, self.height);
-        let panels = size.div_ceil(L::WIDTH);
-        for panel in 0..panels {
-            let terms = &matrix.panel(panel)[..size];
-            for (row, out) in L::vectors_mut(&mut self.values)[panel * size..][..size].iter_mut().enumerate()
-            {
-                let mut sum = lanes.zero();
-                for (part, terms) in terms.chunks(L::WIDTH).enumerate() {
-                    for (&term, &factor) in terms.iter().zip(&matrix.values[(part * size + row) * L::WIDTH..])
-                    {
-                        sum = lanes.mul_add(lanes.splat(factor), term, sum);
-                    }
-                }
-                *out = lanes.mul_add(lanes.splat(scale), sum, lanes.zero());
-            }
-        }
-    }
-
     /// Row i += `factors[i]` × `values`, over the leading rows.
     #[inline(always)]
     pub fn add_outer(&mut self, factors: &[T], values: &[T]) {
@@ -240,6 +215,14 @@ pub(crate) trait Padded<T: Real>: Lanes<T> {
     fn scale(self, row: &mut [T], factor: T) {
         for vector in Self::vectors_mut(row) {
             *vector = self.mul_add(self.splat(factor), *vector, self.zero());
+        }
+    }
+
+    /// `row` = `factor` × `other`.
+    #[inline(always)]
+    fn set_scaled(self, row: &mut [T], factor: T, other: &[T]) {
+        for (vector, &other) in Self::vectors_mut(row).iter_mut().zip(Self::vectors(other)) {
+            *vector = self.mul_add(self.splat(factor), other, self.zero());
         }
     }
 

@@ -1,6 +1,7 @@
 //! Eigenvalues of a small symmetric matrix: reflections to tridiagonal form, then root-free QL steps.
 
 use super::{front, rescale, scale, subtract};
+use crate::kernels::vectorize;
 use crate::{Real, Result, Rows};
 
 /// Convergence is cubic, and an eigenvalue takes two or three steps.
@@ -68,11 +69,16 @@ fn tridiagonalize<'a, T: Real>(matrix: &'a mut [T], diagonal: &mut [T]) -> &'a m
         T::products(Rows::single(mirror), Rows::strided(block, last, last, size), image, last);
         scale(image, weight);
         subtract(image, T::dot(mirror, image) * weight * T::from_f32(0.5), mirror);
-        for (row, (&m, &i)) in block.chunks_exact_mut(size).zip(mirror.iter().zip(&*image)) {
-            for (value, (&mirror, &image)) in row.iter_mut().zip(mirror.iter().zip(&*image)) {
-                *value -= m * image + i * mirror;
-            }
-        }
+        vectorize(
+            #[inline(always)]
+            || {
+                for (row, (&m, &i)) in block.chunks_exact_mut(size).zip(mirror.iter().zip(&*image)) {
+                    for (value, (&mirror, &image)) in row.iter_mut().zip(mirror.iter().zip(&*image)) {
+                        *value -= m * image + i * mirror;
+                    }
+                }
+            },
+        );
     }
     for row in 1..size {
         matrix[row - 1] = matrix[row * size + row];
