@@ -110,8 +110,7 @@ def scikit_nmf(sets: list[Frames], rank: int, items: int) -> dict[str, Runner]:
 def factorisations(folder: Path) -> Iterator[Row]:
     def judge(ours: Array, theirs: Array) -> Verdict:
         ratio = float(np.mean(ours / theirs))
-        # Equal means to the three decimals that are printed.
-        return Verdict(round(ratio, 3) <= 1, f"{ratio:.3f} of its error")
+        return Verdict(ratio <= 1, f"{ratio:.4f} of its error")
 
     features = np.vstack(unit_sets(eth_files("resnet18")))[:2000]
     for sets, rank, target in (unit_sets(eth_files()[::5]), 10, 10), ([features], 20, 3):

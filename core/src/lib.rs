@@ -20,6 +20,7 @@ mod rows;
 mod scratch;
 mod stream;
 pub mod subspace;
+mod vector;
 
 pub use classifier::{Answer, Enrolled, PreparedCone, Recognizer, scratch_bytes};
 pub use error::{Error, Result};

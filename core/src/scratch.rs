@@ -47,6 +47,11 @@ pub(crate) const fn larger(a: usize, b: usize) -> usize {
     if a > b { a } else { b }
 }
 
+/// `usize::min` for constant expressions.
+pub(crate) const fn smaller(a: usize, b: usize) -> usize {
+    if a < b { a } else { b }
+}
+
 /// Working memory. Its contents mean nothing before a call or after it.
 #[derive(Debug)]
 pub struct Scratch<'a, T> {

@@ -4,9 +4,9 @@ use super::grams::matching;
 use super::{Grams, Search, Wanted, angles_fast_need, grams_need, roots};
 use crate::kernels::vectorize;
 use crate::nnls::length::Length;
-use crate::nnls::orthogonal::add;
-use crate::scratch::larger;
+use crate::scratch::smaller;
 use crate::subspace::normalize;
+use crate::vector::add;
 use crate::{Need, Real, Result, Rows, Scratch};
 
 /// The angles between two cones, with the unit vectors that make them.
@@ -25,7 +25,7 @@ pub struct Pairs<'a, T> {
 
 /// The scratch of [`cone_pairs`] for cones of `a` and `b` generators of `dimension` values.
 pub const fn cone_pairs_need(a: usize, b: usize, dimension: usize) -> Need {
-    let most = a.saturating_add(b) - larger(a, b);
+    let most = smaller(a, b);
     let rows = a.saturating_add(b).saturating_add(most.saturating_add(1).saturating_mul(2));
     let small = most.saturating_mul(a.saturating_add(b).saturating_add(6));
     let vectors = Need::new(rows.saturating_mul(dimension).saturating_add(small), most);

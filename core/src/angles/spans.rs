@@ -7,8 +7,9 @@ use core::hint::select_unpredictable;
 use super::deflate::Cones;
 use crate::kernels::Lanes;
 use crate::nnls::active_set::DEAD;
-use crate::nnls::panels::{Padded, PanelsMut, largest, padded};
+use crate::nnls::panels::{Padded, PanelsMut, padded};
 use crate::subspace::{squared_cosines, squared_cosines_need};
+use crate::vector::largest;
 use crate::{Need, Real, Result, Rows, Scratch};
 
 /// A generator's flag: it has become a vector of the basis.
@@ -83,9 +84,11 @@ fn orthonormalize<T: Real, L: Lanes<T>>(
         #[inline(always)]
         || {
             for rank in 0..count {
-                let Some(next) = largest(left[..count].iter().copied(), shortest) else { return rank };
+                let Some((next, square)) = largest(left[..count].iter().copied(), shortest) else {
+                    return rank;
+                };
                 flags[next] |= BASIS;
-                let inverse = T::one() / left[next];
+                let inverse = T::one() / square;
                 own.copy_row(next, &mut row[..length]);
                 lanes.set_scaled(factors, -inverse, row);
                 lanes.add_products(left, factors, row);

@@ -6,7 +6,7 @@ use super::alternate::{Alternation, Closeness, Face};
 use super::deflate::Cones;
 use crate::kernels::Lanes;
 use crate::nnls::active_set::{DEAD, FREE};
-use crate::nnls::panels::largest;
+use crate::vector::largest;
 use crate::{Real, Result, Scratch};
 
 impl<T: Real, L: Lanes<T>> Cones<'_, T, L> {
@@ -31,7 +31,8 @@ impl<T: Real, L: Lanes<T>> Cones<'_, T, L> {
             if start == 1 && best.try_opposite() {
                 continue;
             }
-            let Some(generator) = largest(promise[..count].iter().map(|promise| promise.abs()), T::zero())
+            let Some((generator, _)) =
+                largest(promise[..count].iter().map(|promise| promise.abs()), T::zero())
             else {
                 break;
             };

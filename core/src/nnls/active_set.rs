@@ -2,8 +2,8 @@
 
 use core::hint::select_unpredictable;
 
-use super::panels::largest;
 use crate::Real;
+use crate::vector::largest;
 
 /// A variable's flag: it may take either sign.
 pub(crate) const FREE: u32 = 1;
@@ -124,7 +124,7 @@ impl<'a, T: Real, S: Support<T>> ActiveSet<'a, T, S> {
                 let slope = select_unpredictable(flag == FREE, slope.abs(), slope);
                 select_unpredictable(flag <= FREE, slope, T::zero())
             });
-            let Some(generator) = largest(slopes, tolerance) else { break false };
+            let Some((generator, _)) = largest(slopes, tolerance) else { break false };
             let flag = &mut self.flags[generator];
             if self.support.enter(generator, true) {
                 *flag |= MEMBER;

@@ -9,10 +9,12 @@ use super::fit::Fit;
 use super::gram::{gram_slopes, is_stationary, refine, solve_tableau};
 use super::length::Length;
 use super::orthogonal::{Orthogonal, orthogonal_need};
-use super::panels::{Panels, magnitude, padded};
+use super::panels::{Panels, padded};
 use super::tableau::{Resolution, Tableau, tableau_need};
-use super::{Options, Status, same_length, smaller};
+use super::{Options, Status, same_length};
 use crate::kernels::{BLOCK, Job, Lanes, with_blocks};
+use crate::scratch::smaller;
+use crate::vector::magnitude;
 use crate::{Error, Need, Real, Result, Rows, Scratch};
 
 /// Generators prepared for many projections, in memory that the caller lends.

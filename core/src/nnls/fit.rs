@@ -1,8 +1,8 @@
 //! What some weights of the unit generators leave of a point at length 1.
 
 use super::length::Length;
-use super::orthogonal::add;
 use crate::kernels::vectorize;
+use crate::vector::{add, scale};
 use crate::{Real, Rows};
 
 pub(super) struct Fit<'a, T> {
@@ -30,8 +30,7 @@ impl<T: Real> Fit<'_, T> {
             return T::products(Rows::single(self.restart()), units, out, 0);
         }
         T::products(Rows::single(self.point), units, out, 0);
-        let inverse = self.length.inverse();
-        out.iter_mut().for_each(|product| *product *= inverse);
+        scale(out, self.length.inverse());
     }
 
     pub fn subtract(&mut self, weights: &[T]) {

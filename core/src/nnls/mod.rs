@@ -73,8 +73,3 @@ impl<T: Real> Options<'_, T> {
 pub(crate) fn same_length(expected: usize, found: usize) -> Result<()> {
     if expected == found { Ok(()) } else { Err(Error::Dimension { expected, found }) }
 }
-
-/// `usize::min` for constant expressions.
-const fn smaller(a: usize, b: usize) -> usize {
-    if a < b { a } else { b }
-}

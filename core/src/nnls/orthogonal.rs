@@ -4,6 +4,7 @@
 
 use super::active_set::Support;
 use crate::kernels::vectorize;
+use crate::vector::add;
 use crate::{Need, Real, Result, Rows, Scratch};
 
 pub(super) struct Orthogonal<'a, T> {
@@ -185,10 +186,4 @@ fn reject<T: Real>(
         }
     }
     square.sqrt()
-}
-
-/// `vector` += `factor` × `other`.
-#[inline(always)]
-pub(crate) fn add<T: Real>(vector: &mut [T], factor: T, other: &[T]) {
-    vector.iter_mut().zip(other).for_each(|(value, &other)| *value += factor * other);
 }

@@ -255,20 +255,3 @@ pub(crate) trait Padded<T: Real>: Lanes<T> {
 }
 
 impl<T: Real, L: Lanes<T>> Padded<T> for L {}
-
-/// The sum of the magnitudes.
-#[inline(always)]
-pub(crate) fn magnitude<T: Real>(weights: &[T]) -> T {
-    weights.iter().fold(T::zero(), |sum, weight| sum + weight.abs())
-}
-
-/// The place of the first of the largest `values`, if it is above `floor`.
-#[inline(always)]
-pub(crate) fn largest<T: Real>(values: impl Iterator<Item = T>, floor: T) -> Option<usize> {
-    let (mut most, mut place) = (floor, usize::MAX);
-    for (index, value) in values.enumerate() {
-        place = core::hint::select_unpredictable(value > most, index, place);
-        most = most.max(value);
-    }
-    (place != usize::MAX).then_some(place)
-}

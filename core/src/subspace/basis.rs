@@ -1,8 +1,9 @@
 //! Unit vectors of any scale, and orthonormal bases by pivoted Gram–Schmidt.
 
-use super::{pivot, rescale, scale, subtract};
+use super::rescale;
 use crate::Real;
 use crate::kernels::vectorize;
+use crate::vector::{add, largest, scale};
 
 /// Scales a finite vector to length 1, however large or small it is. Returns false for a zero vector.
 pub fn normalize<T: Real>(vector: &mut [T]) -> bool {
@@ -22,7 +23,7 @@ pub fn normalize<T: Real>(vector: &mut [T]) -> bool {
 /// No row may be longer than 1. What is left of a row counts as nothing below a length of `tolerance`.
 pub(super) fn orthonormalize<T: Real>(rows: &mut [T], dimension: usize, tolerance: T) -> usize {
     let (most, floor) = (dimension.min(rows.len() / dimension), tolerance * tolerance);
-    let mut longest = pivot(rows.chunks_exact(dimension).map(|row| T::dot(row, row)), floor);
+    let mut longest = largest(rows.chunks_exact(dimension).map(|row| T::dot(row, row)), floor);
     for rank in 0..most {
         let Some((place, mut square)) = longest else { return rank };
         let (basis, rest) = rows.split_at_mut(rank * dimension);
@@ -47,7 +48,7 @@ pub(super) fn orthonormalize<T: Real>(rows: &mut [T], dimension: usize, toleranc
             reject(row, next);
             T::dot(row, row)
         });
-        longest = pivot(squares, floor);
+        longest = largest(squares, floor);
     }
     most
 }
@@ -65,6 +66,6 @@ fn reject<T: Real>(row: &mut [T], unit: &[T]) {
     let along = T::dot(row, unit);
     vectorize(
         #[inline(always)]
-        move || subtract(row, along, unit),
+        move || add(row, -along, unit),
     );
 }

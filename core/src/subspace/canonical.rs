@@ -5,7 +5,9 @@
 //! of A − A Bᵀ B.
 
 use super::basis::{normalize, orthonormalize};
-use super::{eigenvalues, subtract};
+use super::eigenvalues;
+use crate::scratch::smaller;
+use crate::vector::add;
 use crate::{Error, Need, Real, Result, Rows, Scratch};
 
 /// A cosine below this gives its sine to within four times its own error.
@@ -23,7 +25,7 @@ pub struct CanonicalAngles<'a, T> {
 impl<T: Real> CanonicalAngles<'_, T> {
     /// The mean of cos² (eq. 2), or 0 if either span is only the origin.
     pub fn similarity(&self) -> T {
-        T::dot(self.cosines, self.cosines) / T::from_usize(self.cosines.len().max(1))
+        crate::angles::similarity(self.cosines)
     }
 }
 
@@ -34,10 +36,6 @@ pub const fn canonical_angles_need(a: usize, b: usize, dimension: usize) -> Need
     // Beside the rows: the joint matrix, and two lists of its eigenvalues.
     Need::new(rows.saturating_mul(dimension), 0)
         .and(Need::new(ranks.saturating_mul(ranks.saturating_add(2)), 0))
-}
-
-const fn smaller(a: usize, b: usize) -> usize {
-    if a < b { a } else { b }
 }
 
 /// The canonical angles between the spans of the rows of `a` and of `b`. They stay in the scratch memory.
@@ -90,7 +88,7 @@ pub fn canonical_angles<'s, T: Real>(
         }
     } else {
         // What lies outside the larger span keeps its singular values in a basis of its own.
-        subtract(small, T::one(), spare);
+        add(small, -T::one(), spare);
         spare.copy_from_slice(small);
         let rank = orthonormalize(spare, dimension, T::epsilon());
         joint_products(Rows::new(small, dimension)?, Rows::strided(spare, rank, dimension, dimension), joint);

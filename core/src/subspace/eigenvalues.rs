@@ -1,7 +1,8 @@
 //! Eigenvalues of a small symmetric matrix: reflections to tridiagonal form, then root-free QL steps.
 
-use super::{front, rescale, scale, subtract};
+use super::{front, rescale};
 use crate::kernels::vectorize;
+use crate::vector::{add, scale};
 use crate::{Real, Result, Rows};
 
 /// Convergence is cubic, and an eigenvalue takes two or three steps.
@@ -68,7 +69,7 @@ fn tridiagonalize<'a, T: Real>(matrix: &'a mut [T], diagonal: &mut [T]) -> &'a m
         let weight = T::one() / (length * mirror[last - 1]);
         T::products(Rows::single(mirror), Rows::strided(block, last, last, size), image, last);
         scale(image, weight);
-        subtract(image, T::dot(mirror, image) * weight * T::from_f32(0.5), mirror);
+        add(image, -T::dot(mirror, image) * weight * T::from_f32(0.5), mirror);
         vectorize(
             #[inline(always)]
             || {

@@ -1,6 +1,7 @@
 //! Spans known only by inner products: a basis from a Gram matrix, and cos² of the angles of eq. 1.
 
-use super::{eigenvalues, front, pivot};
+use super::{eigenvalues, front};
+use crate::vector::largest;
 use crate::{Error, Need, Real, Result, Rows, Scratch};
 
 /// The scratch of [`orthonormalizer`] for `count` generators.
@@ -50,7 +51,7 @@ pub fn orthonormalizer<'w, T: Real>(
     let root = T::epsilon().sqrt();
     let tolerance = (root + root) * root.sqrt();
     let mut rank = 0;
-    while let Some((next, share)) = pivot(shares.iter().copied(), tolerance) {
+    while let Some((next, share)) = largest(shares.iter().copied(), tolerance) {
         let factor = T::one() / (share * gram.row(next)[next]).sqrt();
         (shares[next], inverses[next]) = (T::zero(), T::zero());
         let (earlier, row) = weights[..(rank + 1) * count].split_at_mut(rank * count);
