@@ -67,7 +67,8 @@ pub const fn angles_need(a: usize, b: usize) -> Need {
 
 /// The scratch with which they pad their rows for SIMD, and run several times as fast.
 ///
-/// On a microcontroller it equals [`angles_need`].
+/// On a microcontroller it equals [`angles_need`]. Padded rows round differently, and cones that are
+/// narrow or nearly share a ray magnify that.
 pub const fn angles_fast_need(a: usize, b: usize) -> Need {
     need(a, b, BLOCK)
 }
