@@ -4,6 +4,7 @@ mod cases;
 mod cones;
 mod input;
 mod nmf;
+mod report;
 mod subspaces;
 mod support;
 mod validation;

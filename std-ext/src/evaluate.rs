@@ -1,5 +1,9 @@
 //! Accuracy on sets that a model has not seen.
 
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use conekit_core::model::{Comparison, Header, Method, checksum};
 use rayon::prelude::*;
 
 use crate::{Dataset, Error, Model, Result, Set, Trainer};
@@ -15,6 +19,13 @@ pub struct Verdict {
     pub predicted: String,
     /// That label's score.
     pub score: f32,
+}
+
+impl Verdict {
+    /// Whether the set was given its own label.
+    pub fn is_right(&self) -> bool {
+        self.label == self.predicted
+    }
 }
 
 /// Which sets to train on, and which to test on.
@@ -71,7 +82,10 @@ impl<'a> Split<'a> {
 
     /// Classifies the test sets.
     pub fn judge(&self, model: &Model) -> Result<Vec<Verdict>> {
-        let verdict = |set: &&Set| {
+        if self.test.is_empty() {
+            return Err(Error::Invalid("there are no sets to test on".into()));
+        }
+        in_order(&self.test, |_, set| {
             let prediction = model.classify(&set.frames).map_err(|error| error.in_file(&set.name))?;
             Ok(Verdict {
                 set: set.name.clone(),
@@ -79,9 +93,67 @@ impl<'a> Split<'a> {
                 score: prediction.score(),
                 predicted: prediction.label,
             })
-        };
-        self.test.par_iter().map(verdict).collect::<Vec<_>>().into_iter().collect()
+        })
     }
+
+    /// The accuracy of the `model` that `trainer` made of this split, for each of these numbers of angles.
+    ///
+    /// A model of cone angles is used as it is. One of canonical angles is trained again at the same ranks.
+    pub fn accuracy_by_angles(&self, trainer: &Trainer, model: &Model, counts: &[usize]) -> Result<Vec<f64>> {
+        let header = *model.header();
+        let Some(most) = model.most_angles() else {
+            return Err(Error::Invalid(
+                "this model compares soft spans, which have no angles to count".into(),
+            ));
+        };
+        if counts.contains(&0) {
+            return Err(Error::Invalid("the number of angles must be at least 1".into()));
+        }
+        let settled = trainer.clone().search(false).max_size(None).max_scratch(None);
+        let settled = settled.rank(header.rank).input_rank(header.input_rank);
+        let settled = settled.dimensions((header.projection > 0).then_some(header.projection));
+        let accuracy = |&count: &usize| {
+            let angles = count.min(most);
+            let model = match header.comparison {
+                Comparison::Cones => model.with_cone_angles(angles)?,
+                _ => self.fit(&settled.clone().angles(angles))?,
+            };
+            Ok(share_right(&self.judge(&model)?))
+        };
+        counts.iter().map(accuracy).collect()
+    }
+}
+
+impl Model {
+    /// How many angles two of its cones can have, unless it is not a method of angles.
+    pub fn most_angles(&self) -> Option<usize> {
+        let header = self.header();
+        // The Grassmann kernel sums all of its angles as a soft span with no softness.
+        let has_angles = header.comparison != Comparison::SoftSpans || header.method == Method::Gk;
+        has_angles.then_some(header.rank.min(header.input_rank))
+    }
+
+    /// Of a model of cone angles, only the header depends on how many of them count.
+    fn with_cone_angles(&self, angles: usize) -> Result<Self> {
+        let mut bytes = self.as_bytes().to_vec();
+        bytes[..Header::BYTES].copy_from_slice(&Header { angles, ..*self.header() }.encode());
+        let (body, sum) = bytes.split_last_chunk_mut().expect("a model ends in a checksum");
+        *sum = checksum(body).to_le_bytes();
+        Self::from_bytes(bytes)
+    }
+}
+
+/// Works on each item and its index in parallel. The error is that of the first item to have one.
+pub(crate) fn in_order<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(usize, &T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let results: Vec<_> = items.par_iter().enumerate().map(|(index, item)| work(index, item)).collect();
+    results.into_iter().collect()
+}
+
+fn share_right(verdicts: &[Verdict]) -> f64 {
+    verdicts.iter().filter(|verdict| verdict.is_right()).count() as f64 / verdicts.len() as f64
 }
 
 /// The verdicts of one or more splits.
@@ -103,18 +175,13 @@ pub struct Evaluation {
 impl Evaluation {
     /// Trains and tests on each split, calling `split_done` after each.
     pub fn run(trainer: &Trainer, splits: &[Split], split_done: impl Fn() + Sync) -> Result<Self> {
-        let run = |split: &Split| split.judge(&split.fit(trainer)?).inspect(|_| split_done());
-        Ok(Self {
-            splits: splits.par_iter().map(run).collect::<Vec<_>>().into_iter().collect::<Result<_>>()?,
-        })
+        let run = |_, split: &Split| split.judge(&split.fit(trainer)?).inspect(|_| split_done());
+        Ok(Self { splits: in_order(splits, run)? })
     }
 
     /// The share of right answers in each split.
     pub fn accuracies(&self) -> Vec<f64> {
-        let right = |verdicts: &[Verdict]| {
-            verdicts.iter().filter(|verdict| verdict.label == verdict.predicted).count()
-        };
-        self.splits.iter().map(|verdicts| right(verdicts) as f64 / verdicts.len() as f64).collect()
+        self.splits.iter().map(|verdicts| share_right(verdicts)).collect()
     }
 
     /// Their mean.
@@ -132,7 +199,7 @@ impl Evaluation {
     /// Every label that a test set has or was given, sorted.
     pub fn labels(&self) -> Vec<&str> {
         let labels = self.splits.iter().flatten().flat_map(|verdict| [&*verdict.label, &*verdict.predicted]);
-        labels.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        labels.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// How often each true label (a row) was given each label (a column), over all splits.
@@ -145,5 +212,17 @@ impl Evaluation {
             .flatten()
             .for_each(|verdict| counts[index(&verdict.label)][index(&verdict.predicted)] += 1);
         counts
+    }
+
+    /// The true label, the label given and the count of each kind of mistake, commonest first.
+    pub fn mistakes(&self) -> Vec<(&str, &str, usize)> {
+        let mut counts = BTreeMap::new();
+        for verdict in self.splits.iter().flatten().filter(|verdict| !verdict.is_right()) {
+            *counts.entry((&*verdict.label, &*verdict.predicted)).or_insert(0) += 1;
+        }
+        let mut mistakes: Vec<_> =
+            counts.into_iter().map(|((label, given), count)| (label, given, count)).collect();
+        mistakes.sort_by_key(|&(_, _, count)| Reverse(count));
+        mistakes
     }
 }

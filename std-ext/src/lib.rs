@@ -11,6 +11,8 @@ mod linalg;
 mod matrix;
 mod model;
 pub mod nmf;
+#[cfg(feature = "report")]
+pub mod report;
 pub mod subspace;
 mod summary;
 pub mod synthetic;

@@ -1,15 +1,20 @@
 //! `conekit eval`.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use conekit::{Evaluation, Result, Split};
+use conekit::report::Report;
+use conekit::{Error, Evaluation, Result, Split};
 use serde_json::json;
 
 use crate::output::{progress, row, table};
 use crate::reading::Reading;
 use crate::train::{Training, open};
 use crate::values::count;
+
+/// With more classes than these, a list of mistakes takes the place of the confusion matrix.
+const MATRIX_CLASSES: usize = 40;
+const MISTAKES: usize = 20;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("protocol").required(true).args(["test", "train_per_class"]))]
@@ -31,6 +36,9 @@ pub struct Eval {
     /// Print one JSON object: accuracy, spread, accuracies, labels, confusion
     #[arg(long)]
     json: bool,
+    /// Also write one page of plots, to open in a browser; with --size, arrays of pixels are shown as pictures
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
     #[command(flatten)]
     training: Training,
     #[command(flatten)]
@@ -39,6 +47,7 @@ pub struct Eval {
 
 impl Eval {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
+        self.report.iter().try_for_each(|path| self.check_report(path))?;
         let data = open(&self.data, &self.reading.options())?;
         let like_data = self.reading.options().like(data.preprocessing);
         let test = self.test.as_ref().map(|test| open(test, &like_data)).transpose()?;
@@ -47,10 +56,39 @@ impl Eval {
             None => Split::random(&data, self.train_per_class.unwrap_or_default(), self.repeats, self.seed)?,
         };
         let (trainer, bar) = (self.training.trainer(), progress("evaluating", Some(splits.len())));
-        let evaluation = Evaluation::run(&trainer, &splits, || bar.inc(1))?;
+        let Some(path) = &self.report else {
+            let evaluation = Evaluation::run(&trainer, &splits, || bar.inc(1))?;
+            drop(bar);
+            return self.print(&evaluation, out);
+        };
+        let report = Report::run(&trainer, &splits, || bar.inc(1))?;
+        let report = report.title(self.data.display().to_string()).image_size(self.reading.options().size);
+        bar.set_message("drawing");
+        // A full disk must not lose the figures, nor a closed pipe the page.
+        let saved = report.save(path);
         drop(bar);
+        saved.and(self.print(report.evaluation(), out))?;
         if !self.json {
-            return Ok(print(&evaluation, out)?);
+            writeln!(out, "\nWrote {}.", path.display())?;
+        }
+        Ok(())
+    }
+
+    fn check_report(&self, path: &Path) -> Result<()> {
+        Report::check_writable(path)?;
+        let is_report =
+            |input: &PathBuf| input.canonicalize().is_ok_and(|input| Some(input) == path.canonicalize().ok());
+        if is_report(&self.data) || self.test.iter().any(is_report) {
+            let cause =
+                Error::Invalid("the report would overwrite the data; give --report another name".into());
+            return Err(cause.in_file(path));
+        }
+        Ok(())
+    }
+
+    fn print(&self, evaluation: &Evaluation, out: &mut dyn Write) -> Result<()> {
+        if !self.json {
+            return Ok(print(evaluation, out)?);
         }
         let summary = json!({
             "accuracy": evaluation.accuracy(),
@@ -75,10 +113,24 @@ pub fn print(evaluation: &Evaluation, out: &mut dyn Write) -> io::Result<()> {
         )?,
     }
     let labels = evaluation.labels();
+    writeln!(out)?;
+    if labels.len() > MATRIX_CLASSES {
+        return print_mistakes(evaluation, out);
+    }
     let mut rows = vec![[row!["true \\ given"], labels.iter().map(ToString::to_string).collect()].concat()];
     for (label, counts) in labels.iter().zip(evaluation.confusion()) {
         rows.push([row![label], counts.iter().map(ToString::to_string).collect()].concat());
     }
-    writeln!(out)?;
     table(out, 1, &rows)
+}
+
+fn print_mistakes(evaluation: &Evaluation, out: &mut dyn Write) -> io::Result<()> {
+    let mistakes = evaluation.mistakes();
+    writeln!(out, "The confusion matrix is too wide to print; --json gives it, and --report draws it.")?;
+    if mistakes.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "The commonest mistakes:\n")?;
+    let rows = mistakes.iter().take(MISTAKES).map(|(label, given, count)| row![label, given, count]);
+    table(out, 2, &[vec![row!["true", "given", "times"]], rows.collect()].concat())
 }

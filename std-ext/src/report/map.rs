@@ -1,0 +1,130 @@
+//! A sample of the sets' cones, placed in a plane before and after a model's projection (Figure 3).
+
+use conekit_core::PreparedCone;
+use conekit_core::model::{Comparison, Header, SoftSpan};
+
+use super::mds::{self, Place};
+use super::tally::Tally;
+use crate::cone::{Comparer, Search};
+use crate::evaluate::in_order;
+use crate::linalg::evenly;
+use crate::summary::Summary;
+use crate::{Matrix, Model, Real, Result, Set, Split, Verdict, Workspace};
+
+/// More classes than these cannot be told apart by colour, nor spread out in a plane.
+pub(super) const CLASSES: usize = 10;
+const CONES: usize = 160;
+/// Fewer cones are taken at a high rank, as every pair is compared.
+const GENERATORS: usize = 2560;
+
+/// A set on the map.
+pub(super) struct Dot<'a> {
+    pub set: &'a Set,
+    /// Its index in [`Map::labels`].
+    pub class: usize,
+    /// None for a training set.
+    pub verdict: Option<&'a Verdict>,
+}
+
+/// The dots in one space.
+pub(super) struct View {
+    pub dimensions: usize,
+    pub places: Vec<Place>,
+    /// The mean similarity of a test set to the training sets of its own class, and of the others.
+    pub likeness: [Option<f64>; 2],
+}
+
+pub(super) struct Map<'a> {
+    pub labels: Vec<&'a str>,
+    pub dots: Vec<Dot<'a>>,
+    pub before: View,
+    /// None if the model has no space of its own.
+    pub after: Option<View>,
+}
+
+impl<'a> Map<'a> {
+    pub fn of(split: &Split<'a>, verdicts: &'a [Verdict], model: &'a Model, tally: &Tally) -> Result<Self> {
+        let header = model.header();
+        let labels = tally.most_confused(&model.labels(), CLASSES);
+        let each = (CONES.min(GENERATORS / header.input_rank) / (2 * labels.len())).max(1);
+        let mut dots = Vec::new();
+        for (class, &label) in labels.iter().enumerate() {
+            let trained = split.train.iter().map(|&set| (set, None));
+            let tested = split.test.iter().zip(verdicts).map(|(&set, verdict)| (set, Some(verdict)));
+            for mut sets in [trained.collect::<Vec<_>>(), tested.collect()] {
+                sets.retain(|(set, _)| set.label == label);
+                let sample = evenly(sets.len(), each).map(|index| sets[index]);
+                dots.extend(sample.map(|(set, verdict)| Dot { set, class, verdict }));
+            }
+        }
+        let cones = in_order(&dots, |_, dot| model.summarise(dot.set.frames.rows()))?;
+        let before = View::of(&cones, &dots, header)?;
+        let after = match header.projection {
+            0 => None,
+            _ => Some(View::of(&in_order(&cones, |_, cone| projected(cone, model))?, &dots, header)?),
+        };
+        Ok(Self { labels, dots, before, after })
+    }
+}
+
+impl View {
+    fn of(cones: &[Summary], dots: &[Dot], header: &Header) -> Result<Self> {
+        let similarities = similarities(cones, header)?;
+        let likeness = [true, false].map(|kin| {
+            let pairs = dots.iter().flat_map(|a| dots.iter().map(move |b| (a, b))).zip(similarities.values());
+            let wanted =
+                |a: &Dot, b: &Dot| a.verdict.is_some() && b.verdict.is_none() && (a.class == b.class) == kin;
+            let values: Vec<f64> =
+                pairs.filter(|((a, b), _)| wanted(a, b)).map(|(_, &value)| value).collect();
+            (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
+        });
+        let dimensions = cones.iter().map(|cone| cone.generators.dimension()).max().unwrap_or(0);
+        Ok(Self { dimensions, places: mds::places(&similarities)?, likeness })
+    }
+}
+
+/// The cone in the space where the model compares it.
+fn projected(cone: &Summary, model: &Model) -> Result<Summary> {
+    let mut workspace = Workspace::default();
+    let prepared = model.core().prepare(cone.cone(), &mut workspace.lend(model.header().need::<f32>(0)))?;
+    Ok(Summary { generators: prepared.generators().into(), masses: prepared.masses().into() })
+}
+
+/// The similarity of each pair: by cone angles if the model uses them, or else by spans, hard or soft.
+fn similarities(cones: &[Summary], header: &Header) -> Result<Matrix<f64>> {
+    let by_cones = header.comparison == Comparison::Cones;
+    let shapes =
+        in_order(cones, |_, cone| if by_cones { Ok(cone.generators.clone()) } else { span(cone, header) })?;
+    let lower = in_order(&shapes, |index, a| {
+        let mut comparer = Comparer::new(Search::with_starts(header.starts));
+        let similarity = |b: &Matrix| match a.count().min(b.count()) {
+            0 => Ok(0.0),
+            _ if by_cones => comparer.similarity(a, b),
+            _ => Ok(overlap(a, b)),
+        };
+        shapes[..index].iter().map(similarity).collect::<Result<Vec<f32>>>()
+    })?;
+    let entry = |i: usize, j: usize| lower[i.max(j)].get(i.min(j)).map_or(1.0, |&value| value.into());
+    Ok(Matrix::from_fn(cones.len(), cones.len(), entry))
+}
+
+/// Rows F such that FᵀF is the projector onto the cone's span, hard or soft, at unit Frobenius norm.
+fn span(cone: &Summary, header: &Header) -> Result<Matrix> {
+    let (rank, dimensions) = (header.input_rank, cone.generators.dimension());
+    // A bent span has no such rows in this space.
+    let header = Header { soft_span: SoftSpan { bend: 0.0, ..header.soft_span }, ..*header };
+    let mut workspace = Workspace::default();
+    let mut scratch = workspace
+        .lend(PreparedCone::<f32>::need(rank, dimensions).and(PreparedCone::<f32>::loading_need(rank)));
+    let mut prepared = PreparedCone::new(rank, dimensions, &mut scratch)?;
+    prepared.load(cone.cone(), &header, scratch)?;
+    let mut rows = Matrix::combine(prepared.mixing(), prepared.generators());
+    let scale = overlap(&rows, &rows).powf(-0.25);
+    rows.values_mut().iter_mut().for_each(|value| *value *= scale);
+    Ok(rows)
+}
+
+fn overlap(a: &Matrix, b: &Matrix) -> f32 {
+    let cross = Matrix::products(a.rows(), b.rows());
+    f32::dot(cross.values(), cross.values())
+}

@@ -1,0 +1,30 @@
+//! Classical multi-dimensional scaling: places in a plane whose distances follow a matrix of similarities.
+
+use crate::linalg::{Eigen, deviations};
+use crate::{Matrix, Result};
+
+pub(super) type Place = [f64; 2];
+
+/// A place for each row. Things of similarity s, each with 1 to itself, lie about √(2 − 2s) apart.
+pub(super) fn places(similarities: &Matrix<f64>) -> Result<Vec<Place>> {
+    let centred = deviations(deviations(similarities.rows(), &[]).transposed().rows(), &[]);
+    let axes = Eigen::of(&centred)?.scaled(2, |value| value.max(0.0).sqrt());
+    let place = |index| [0, 1].map(|axis| axes.row(axis).get(index).copied().unwrap_or(0.0));
+    Ok((0..similarities.count()).map(place).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn points_of_a_plane_keep_their_distances() {
+        let points = [[0.0, 0.0], [0.3, 0.0], [0.0, 0.4], [0.5, 0.9]];
+        let apart = |a: Place, b: Place| (a[0] - b[0]).hypot(a[1] - b[1]);
+        let similarities = Matrix::from_fn(4, 4, |i, j| 1.0 - apart(points[i], points[j]).powi(2) / 2.0);
+        let found = places(&similarities).unwrap();
+        for (i, j) in (0..16).map(|pair| (pair / 4, pair % 4)) {
+            assert!((apart(found[i], found[j]) - apart(points[i], points[j])).abs() < 1e-9);
+        }
+    }
+}

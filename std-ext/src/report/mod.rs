@@ -1,0 +1,139 @@
+//! An evaluation as one self-contained HTML page, with SVG plots.
+//!
+//! ```
+//! use conekit::report::Report;
+//! use conekit::{Split, Trainer, synthetic::lit_shapes};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let path = folder.path().join("report.html");
+//! Report::check_writable(&path)?;
+//!
+//! let data = lit_shapes(4, 1);
+//! let splits = Split::random(&data, 2, 3, 0)?;
+//! Report::run(&Trainer::new(), &splits, || {})?.title("Shapes").save(&path)?;
+//! assert!(std::fs::read_to_string(path)?.contains("Confusion matrix"));
+//! # Ok::<(), conekit::Error>(())
+//! ```
+
+mod curve;
+mod generators;
+mod map;
+mod mds;
+mod page;
+mod plots;
+mod tally;
+mod text;
+
+use std::fs::{File, remove_file};
+use std::path::Path;
+
+use self::curve::Curve;
+use self::generators::Gallery;
+use self::map::Map;
+use self::page::Page;
+use self::tally::Tally;
+use crate::evaluate::in_order;
+use crate::model::replace_file;
+use crate::{Error, Evaluation, Model, Result, Split, Trainer};
+
+/// An evaluation, and what it takes to draw it.
+///
+/// Each plot shows a bounded sample of the sets and classes, and says so where that is not all of them.
+#[derive(Clone, Debug)]
+pub struct Report<'a> {
+    evaluation: Evaluation,
+    curve: Option<Curve>,
+    /// The first split and its model, which the map and the pictures show.
+    split: &'a Split<'a>,
+    model: Model,
+    title: String,
+    image_size: Option<(u16, u16)>,
+}
+
+impl<'a> Report<'a> {
+    /// Trains and tests on each split as [`Evaluation::run`] does, calling `split_done` after each.
+    pub fn run(trainer: &Trainer, splits: &'a [Split<'a>], split_done: impl Fn() + Sync) -> Result<Self> {
+        let charted = curve::affordable_splits(splits);
+        let outcomes = in_order(splits, |index, split| {
+            let model = split.fit(trainer)?;
+            let verdicts = split.judge(&model)?;
+            let curve = if index < charted { Curve::of(trainer, split, &model)? } else { None };
+            split_done();
+            Ok((verdicts, curve, (index == 0).then_some(model)))
+        })?;
+        let (verdicts, curves, models): (Vec<_>, Vec<_>, Vec<_>) = outcomes.into_iter().collect();
+        let Some((split, model)) = splits.first().zip(models.into_iter().flatten().next()) else {
+            return Err(Error::Invalid("a report needs at least one split".into()));
+        };
+        Ok(Self {
+            evaluation: Evaluation { splits: verdicts },
+            curve: Curve::pooled(curves.into_iter().flatten().collect()),
+            split,
+            model,
+            title: "Evaluation".into(),
+            image_size: None,
+        })
+    }
+
+    /// The page's heading.
+    #[must_use]
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    /// Says that frames given as numbers are grey images of this width and height, so that generators are
+    /// shown as pictures. Sets that were read from image files need no such word.
+    #[must_use]
+    pub fn image_size(self, image_size: impl Into<Option<(u16, u16)>>) -> Self {
+        Self { image_size: image_size.into(), ..self }
+    }
+
+    /// The verdicts.
+    pub fn evaluation(&self) -> &Evaluation {
+        &self.evaluation
+    }
+
+    /// The page. It has no scripts, and loads nothing.
+    pub fn html(&self) -> Result<String> {
+        Ok(self.page()?.to_string())
+    }
+
+    /// The page's map of the cones, as an SVG file's text.
+    pub fn map_svg(&self) -> Result<String> {
+        let page = self.page()?;
+        Ok(plots::map(&page.map, page.gallery.as_ref()))
+    }
+
+    /// Writes the page. Whatever was there stays whole until the new one is.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        replace_file(path.as_ref(), self.html()?.as_bytes())
+    }
+
+    /// Refuses a path that [`save`](Self::save) could not write, and changes nothing. Call it before the work.
+    pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let outcome = match path.metadata() {
+            Ok(old) if old.is_dir() => Err(std::io::Error::other("it is a folder")),
+            Ok(old) if old.is_file() => {
+                path.canonicalize().and_then(|file| tempfile::tempfile_in(file.with_file_name(""))).map(drop)
+            }
+            // Opening a pipe would wait for its reader, and closing it would end the reading.
+            Ok(_) => Ok(()),
+            Err(_) => File::create_new(path).map(drop).and_then(|()| remove_file(path)),
+        };
+        outcome.map_err(|cause| {
+            let remedy = "name a file in a folder that exists and can be written to";
+            Error::Invalid(format!("the report cannot be written here: {cause}; {remedy}")).in_file(path)
+        })
+    }
+
+    fn page(&self) -> Result<Page<'_>> {
+        let tally = Tally::of(&self.evaluation);
+        Ok(Page {
+            report: self,
+            map: Map::of(self.split, &self.evaluation.splits[0], &self.model, &tally)?,
+            gallery: Gallery::of(self.split, self.model.header(), self.image_size, &tally)?,
+            tally,
+        })
+    }
+}
