@@ -63,6 +63,7 @@ impl<'a> Map<'a> {
             0 => None,
             _ => Some(View::of(&in_order(&cones, |_, cone| projected(cone, model))?, &dots, header)?),
         };
+        let after = after.map(|view| View { places: mds::aligned(&view.places, &before.places), ..view });
         Ok(Self { labels, dots, before, after })
     }
 }

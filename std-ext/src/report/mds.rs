@@ -13,9 +13,33 @@ pub(super) fn places(similarities: &Matrix<f64>) -> Result<Vec<Place>> {
     Ok((0..similarities.count()).map(place).collect())
 }
 
+/// The `places`, turned and perhaps mirrored to lie nearest to the `guides`. Scaling leaves both open.
+pub(super) fn aligned(places: &[Place], guides: &[Place]) -> Vec<Place> {
+    let sum = |from: usize, to: usize| -> f64 {
+        places.iter().zip(guides).map(|(place, guide)| place[from] * guide[to]).sum()
+    };
+    let turn = |side: f64| (side, sum(0, 0) + side * sum(1, 1), sum(0, 1) - side * sum(1, 0));
+    let fit = |(_, along, across): (f64, f64, f64)| along.hypot(across);
+    let (side, along, across) = if fit(turn(1.0)) >= fit(turn(-1.0)) { turn(1.0) } else { turn(-1.0) };
+    let (sine, cosine) = across.atan2(along).sin_cos();
+    places.iter().map(|&[x, y]| [cosine * x - sine * side * y, sine * x + cosine * side * y]).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_turned_or_mirrored_copy_is_put_back() {
+        let guides = [[1.0, 0.0], [0.0, 2.0], [-1.0, -2.0]];
+        for side in [1.0, -1.0] {
+            let moved = guides.map(|[x, y]| [0.6 * x - 0.8 * y, side * (0.8 * x + 0.6 * y)]);
+            let found = aligned(&moved, &guides);
+            assert!(
+                found.as_flattened().iter().zip(guides.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-12)
+            );
+        }
+    }
 
     #[test]
     fn points_of_a_plane_keep_their_distances() {

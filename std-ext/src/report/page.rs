@@ -125,7 +125,7 @@ impl Page<'_> {
 
     fn confusion(&self, f: &mut Formatter) -> Result {
         let all = &self.tally.labels;
-        let note = "How often each class was given each label. Mistakes are red.".to_owned()
+        let note = "Each true label against the label given.".to_owned()
             + &when(all.len() > CLASSES, format!(" These are the {CLASSES} most confused of {}.", all.len()));
         let matrix = plots::confusion(&self.tally, &self.tally.most_confused(all, CLASSES));
         section(f, "", "Confusion matrix", &note, &matrix)
