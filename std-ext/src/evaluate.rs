@@ -46,6 +46,9 @@ impl<'a> Split<'a> {
     }
 
     /// Splits that each train on `per_class` random sets of every class and test on the rest.
+    ///
+    /// A class is dealt out like cards before it is shuffled again. So each set is tested about equally
+    /// often, and a few hard sets cannot sway the mean.
     pub fn random(data: &'a Dataset, per_class: usize, repeats: usize, seed: u64) -> Result<Vec<Self>> {
         if per_class == 0 || repeats == 0 {
             return Err(Error::Invalid(
@@ -63,12 +66,19 @@ impl<'a> Split<'a> {
             )));
         }
         let mut rng = fastrand::Rng::with_seed(seed);
+        // Each class's sets, and how many of them have been dealt since they were shuffled.
+        let mut decks: Vec<_> = classes().map(|class| (class.to_vec(), class.len())).collect();
         let split = |_| {
             let mut split = Self { source: data, train: Vec::new(), test: Vec::new() };
-            for mut class in classes().map(<[_]>::to_vec) {
-                rng.shuffle(&mut class);
-                split.test.extend(class.split_off(per_class));
-                split.train.extend(class);
+            for (deck, dealt) in &mut decks {
+                if *dealt + per_class > deck.len() {
+                    rng.shuffle(deck);
+                    *dealt = 0;
+                }
+                split.train.extend(&deck[..per_class]);
+                split.test.extend(&deck[per_class..]);
+                deck.rotate_left(per_class);
+                *dealt += per_class;
             }
             split
         };

@@ -73,7 +73,7 @@ fn squared_cosines<T: Real>(cone: Rows<T>, others: &[Rows<T>], geometry: Geometr
 
 /// The weights, non-negative and summing to 1, whose sum of centred kernels aligns best with the labels.
 ///
-/// Where no kernel aligns with them at all, the weights are equal.
+/// Where no kernel aligns with them at all, or no two labels are the same, the weights are equal.
 pub fn align<L: PartialEq>(kernels: &[Matrix<f64>], labels: &[L]) -> Result<Vec<f64>> {
     let size = labels.len();
     if kernels.iter().any(|kernel| (kernel.count(), kernel.dimension()) != (size, size)) {
@@ -87,7 +87,9 @@ pub fn align<L: PartialEq>(kernels: &[Matrix<f64>], labels: &[L]) -> Result<Vec<
     let target = Matrix::from_fn(size, size, |i, j| f64::from(labels[i] == labels[j]));
     let along = Matrix::products(Rows::single(target.values()), centred);
     let (weights, _) = solve_gram(&Matrix::products(centred, centred), along.values(), Options::default())?;
-    let total: f64 = weights.iter().sum();
+    // With one set a class the target is the identity, which the noisiest angle matches best.
+    let has_pair = target.values().iter().sum::<f64>() > size as f64;
+    let total: f64 = if has_pair { weights.iter().sum() } else { 0.0 };
     Ok(weights
         .iter()
         .map(|weight| if total > 0.0 { weight / total } else { 1.0 / weights.len() as f64 })

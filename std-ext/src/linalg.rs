@@ -1,11 +1,16 @@
 //! The factorisations that training needs, from faer.
 
-use conekit_core::subspace::normalize;
+use std::ops::Range;
+
+use conekit_core::subspace::{normalize, orthonormalizer, orthonormalizer_need};
 use faer::linalg::solvers::Solve;
 use faer::{MatRef, Side};
 use rayon::prelude::*;
 
-use crate::{Error, Matrix, Real, Result, Rows};
+use crate::{Error, Matrix, Real, Result, Rows, Workspace};
+
+/// Bounds a factorisation when both sides of a matrix are long.
+const LARGEST: usize = 1536;
 
 /// The eigenvalues of a symmetric matrix, descending, and its eigenvectors as rows.
 #[derive(Clone, Debug)]
@@ -43,8 +48,6 @@ impl Eigen {
 
 /// Orthonormal rows for the leading directions of `rows`, at most `limit` of them, without centring.
 pub(crate) fn principal_axes(rows: &Matrix<f64>, limit: usize) -> Result<Matrix<f64>> {
-    /// Bounds the eigenproblem when both sides of the matrix are long.
-    const LARGEST: usize = 1536;
     if rows.count() == 0 {
         return Ok(rows.clone());
     }
@@ -53,9 +56,21 @@ pub(crate) fn principal_axes(rows: &Matrix<f64>, limit: usize) -> Result<Matrix<
         return Ok(eigen.scaled(eigen.rank().min(limit), |_| 1.0));
     }
     let sample = stack(evenly(rows.count(), LARGEST).map(|index| Rows::single(rows.row(index))));
-    let eigen = Eigen::of(&products(sample.rows(), sample.rows()))?;
+    let eigen = Eigen::of(&symmetric_products(sample.rows(), sample.rows()))?;
     let weights = eigen.scaled(eigen.rank().min(limit), |value| value.sqrt().recip());
     Ok(combine(weights.rows(), sample.rows()))
+}
+
+/// Orthonormal rows that span `rows`, or their principal axes where that would take more than `limit`.
+pub(crate) fn spanning_axes(rows: &Matrix<f64>, limit: usize) -> Result<Matrix<f64>> {
+    let count = rows.count();
+    if count > limit.min(rows.dimension()).min(LARGEST) {
+        return principal_axes(rows, limit);
+    }
+    let (gram, mut weights) = (symmetric_products(rows.rows(), rows.rows()), vec![0.0; count * count]);
+    let mut workspace = Workspace::default();
+    let weights = orthonormalizer(gram.rows(), &mut weights, workspace.lend(orthonormalizer_need(count)))?;
+    Ok(combine(weights, rows.rows()))
 }
 
 /// The rows x with S x = each row of `right`.
@@ -80,10 +95,31 @@ pub(crate) fn scatter<T: Real>(rows: Rows<T>) -> Matrix<f64> {
     const BLOCK: usize = 512;
     let mut total = Matrix::zeros(rows.dimension(), rows.dimension());
     for start in (0..rows.count()).step_by(BLOCK) {
-        let columns = Matrix::from(rows.slice(start..start + BLOCK)).transposed();
-        add(&mut total, 1.0, &products(columns.rows(), columns.rows()));
+        let block = rows.slice(start..start + BLOCK);
+        let band = |places: Range<usize>, out: &mut [T]| {
+            let columns = Matrix::from(block.columns(places.clone())).transposed();
+            T::combine(columns.rows(), block.columns(0..places.end), out, rows.dimension());
+        };
+        add(&mut total, 1.0, &in_bands(rows.dimension(), rows.dimension(), band));
     }
-    total
+    mirrored(total)
+}
+
+/// A Bᵀ, where that is known to be symmetric.
+pub(crate) fn symmetric_products<T: Real>(a: Rows<T>, b: Rows<T>) -> Matrix<T> {
+    let band = |band: Range<usize>, out: &mut [T]| {
+        T::products(a.slice(band.clone()), b.slice(0..band.end), out, b.count());
+    };
+    mirrored(in_bands(a.count(), b.count(), band))
+}
+
+/// The symmetric matrix that has this lower triangle.
+fn mirrored<T: Real>(mut lower: Matrix<T>) -> Matrix<T> {
+    let (size, values) = (lower.count(), lower.values_mut());
+    for row in 0..size {
+        (0..row).for_each(|column| values[column * size + row] = values[row * size + column]);
+    }
+    lower
 }
 
 /// Rows a task takes of a large product. Results do not depend on it or on the number of threads.
@@ -91,18 +127,20 @@ const BAND: usize = 32;
 
 /// A Bᵀ, in parallel.
 pub(crate) fn products<T: Real>(a: Rows<T>, b: Rows<T>) -> Matrix<T> {
-    in_bands(a, b.count(), |band, out| T::products(band, b, out, b.count()))
+    in_bands(a.count(), b.count(), |band, out| T::products(a.slice(band), b, out, b.count()))
 }
 
 /// W B, in parallel.
 pub(crate) fn combine<T: Real>(weights: Rows<T>, b: Rows<T>) -> Matrix<T> {
-    in_bands(weights, b.dimension(), |band, out| T::combine(band, b, out, b.dimension()))
+    in_bands(weights.count(), b.dimension(), |band, out| {
+        T::combine(weights.slice(band), b, out, b.dimension())
+    })
 }
 
-fn in_bands<T: Real>(a: Rows<T>, width: usize, fill: impl Fn(Rows<T>, &mut [T]) + Sync) -> Matrix<T> {
-    let mut out = Matrix::zeros(a.count(), width);
+fn in_bands<T: Real>(count: usize, width: usize, fill: impl Fn(Range<usize>, &mut [T]) + Sync) -> Matrix<T> {
+    let mut out = Matrix::zeros(count, width);
     let bands = out.values_mut().par_chunks_mut(BAND * width.max(1)).enumerate();
-    bands.for_each(|(band, out)| fill(a.slice(band * BAND..(band + 1) * BAND), out));
+    bands.for_each(|(band, out)| fill(band * BAND..count.min((band + 1) * BAND), out));
     out
 }
 

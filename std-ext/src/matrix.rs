@@ -23,9 +23,8 @@ impl<T: Real> Matrix<T> {
 
     /// The matrix whose entry at a row and column is `entry(row, column)`.
     pub fn from_fn(count: usize, dimension: usize, mut entry: impl FnMut(usize, usize) -> T) -> Self {
-        let places = (0..count).flat_map(|row| (0..dimension).map(move |column| (row, column)));
         let mut values = Vec::with_capacity(count * dimension);
-        values.extend(places.map(|(row, column)| entry(row, column)));
+        (0..count).for_each(|row| values.extend((0..dimension).map(|column| entry(row, column))));
         Self { values, dimension }
     }
 

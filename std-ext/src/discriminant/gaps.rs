@@ -4,7 +4,7 @@ use conekit_core::subspace::normalize;
 use rayon::prelude::*;
 
 use crate::cone::{Comparer, Cone, Search};
-use crate::linalg::{add, deviations, principal_axes, scatter, stack, unit_rows};
+use crate::linalg::{add, deviations, scatter, spanning_axes, stack, unit_rows};
 use crate::{Matrix, Real, Result, Rows};
 
 /// Up to this many cones, every pair counts.
@@ -40,7 +40,7 @@ fn rivals(cones: &[Matrix], classes: &[usize]) -> Result<Vec<(usize, usize)>> {
             .flat_map(|a| others(a).filter(move |&b| a < b).map(move |b| (a, b)))
             .collect());
     }
-    let basis = |cone: &Matrix| Ok(principal_axes(&cone.cast(), usize::MAX)?.cast());
+    let basis = |cone: &Matrix| Ok(spanning_axes(&cone.cast(), usize::MAX)?.cast());
     let bases = cones.par_iter().map(basis).collect::<Result<Vec<Matrix>>>()?;
     let nearest = |own: usize| {
         let similarity = |other: usize| {

@@ -6,8 +6,8 @@ mod gaps;
 use rayon::prelude::*;
 
 use crate::linalg::{
-    Eigen, add_ridge, combine, deviations, principal_axes, products, scatter, stack, trace, unit_rows,
-    whitener,
+    Eigen, add_ridge, combine, deviations, principal_axes, products, scatter, spanning_axes, stack,
+    symmetric_products, trace, unit_rows, whitener,
 };
 use crate::{Error, Matrix, Result, Rows};
 
@@ -66,7 +66,7 @@ impl Scatter {
     /// The scatters of cones, each with a class, within at most `most_axes` of their principal axes.
     pub fn new(cones: &[Rows<f32>], classes: &[usize], gaps: Gaps, most_axes: usize) -> Result<Self> {
         let (cones, classes) = lit_cones(cones, classes)?;
-        let axes = principal_axes(&stack(cones.iter().map(Matrix::rows)).cast(), most_axes)?;
+        let axes = spanning_axes(&stack(cones.iter().map(Matrix::rows)).cast(), most_axes)?;
         let narrow_axes = axes.cast::<f32>();
         let cones: Vec<_> =
             cones.par_iter().map(|cone| Matrix::products(cone.rows(), narrow_axes.rows())).collect();
@@ -96,7 +96,7 @@ impl Scatter {
         let half = products(whitener.rows(), self.between.rows());
         Ok(Discriminant {
             axes: &self.axes,
-            eigen: Eigen::of(&products(half.rows(), whitener.rows()))?,
+            eigen: Eigen::of(&symmetric_products(half.rows(), whitener.rows()))?,
             whitener,
         })
     }

@@ -30,7 +30,7 @@ const TELLING: usize = 20;
 
 pub(super) fn choose(options: &Trainer, budget: Budget, examples: &Examples) -> Result<Recipe> {
     let cones = Recipe::of(Method::FastWcmcm, options, examples);
-    if only_cones_take(options) {
+    if usual_method(options) != Method::Auto {
         return Ok(cones);
     }
     let with = |softness, bend| {
@@ -56,12 +56,13 @@ pub(super) fn choose(options: &Trainer, budget: Budget, examples: &Examples) -> 
     Ok(winner.map_or(spans, |(recipe, _)| recipe))
 }
 
-/// Whether an option was set that means nothing to the kernel.
-fn only_cones_take(options: &Trainer) -> bool {
-    options.angles.or(options.shortlist).is_some()
+/// The kernel, unless an option was set that only a cone method takes.
+pub(super) fn usual_method(options: &Trainer) -> Method {
+    let for_cones = options.angles.or(options.shortlist).is_some()
         || options.cones == Some(Cones::Class)
         || options.input_cone.is_some_and(|way| way != InputCone::Stream)
-        || options.rank.zip(options.input_rank).is_some_and(|(rank, input_rank)| rank != input_rank)
+        || options.ranks_differ();
+    if for_cones { Method::FastWcmcm } else { Method::Auto }
 }
 
 /// The more a set's straight span looks like another class's, the more the kernel has to bend.

@@ -113,8 +113,12 @@ impl<'a> Blueprint<'a> {
 impl Model {
     /// The same model, accepting sets whose confidence is at least `threshold`.
     pub fn with_threshold(&self, threshold: f32) -> Result<Self> {
-        let body = &self.as_bytes()[Header::BYTES..self.as_bytes().len() - 4];
-        sealed([&Header { threshold, ..*self.header() }.encode(), body].concat())
+        self.with_header(Header { threshold, ..*self.header() })
+    }
+
+    /// The same tables under other settings.
+    pub(crate) fn with_header(&self, header: Header) -> Result<Self> {
+        sealed([&header.encode(), &self.as_bytes()[Header::BYTES..self.as_bytes().len() - 4]].concat())
     }
 }
 

@@ -31,8 +31,7 @@ impl<'a> Examples<'a> {
         let examples = Self::numbered(&sets);
         match examples.labels[..] {
             [only] => Err(Error::Invalid(format!(
-                "{}: every set has the label \"{only}\"; a classifier needs sets of at least two classes",
-                first.name
+                "every set has the label \"{only}\"; a classifier needs sets of at least two classes"
             ))),
             _ if examples.labels.len() > MAX_CLASSES => Err(Error::Invalid(format!(
                 "{} classes are more than the limit of {MAX_CLASSES}",
@@ -87,6 +86,15 @@ impl<'a> Examples<'a> {
         let sets: Vec<_> =
             self.stratified(&members, limit).into_iter().map(|index| self.list[index].set).collect();
         Self::numbered(&sets)
+    }
+
+    /// How many features are not the same in every frame.
+    pub fn varying_features(&self) -> usize {
+        let (first, mut varies) = (self.list[0].set.frames.row(0), vec![false; self.features()]);
+        for frame in self.list.iter().flat_map(|example| example.set.frames.rows().iter()) {
+            varies.iter_mut().zip(frame.iter().zip(first)).for_each(|(varies, (a, b))| *varies |= a != b);
+        }
+        varies.into_iter().filter(|&varies| varies).count()
     }
 
     pub fn is_signed(&self) -> bool {

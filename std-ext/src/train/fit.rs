@@ -74,7 +74,7 @@ fn projection(recipe: &Recipe, cones: &[&Summary], classes: &[usize]) -> Result<
         Space::Whitened => return whiten::projection(cones, recipe.axes).map(Some),
         Space::Difference(dropped) => {
             let all = discriminant::difference_axes(&generators, recipe.axes)?;
-            let kept = recipe.dimensions.unwrap_or(all.count().saturating_sub(dropped)).clamp(1, all.count());
+            let kept = recipe.kept_axes(all.count(), dropped);
             return Ok(Some(all.rows().slice(all.count() - kept..all.count()).into()));
         }
         Space::ClassGaps => Gaps::Joint,

@@ -20,7 +20,7 @@ pub use trained::Trained;
 use self::budget::Budget;
 use self::examples::Examples;
 use self::material::Material;
-use self::recipe::Recipe;
+use self::recipe::{Recipe, comparison, has_kernel};
 use self::trial::Trial;
 use crate::{Dataset, Error, Model, Preprocessing, Result, Set};
 
@@ -148,7 +148,6 @@ impl Trainer {
             Method::Auto => auto::choose(self, budget, examples)?,
             named => Recipe::of(named, self, examples),
         };
-        self.check_suits(&recipe)?;
         if self.search {
             recipe = search::search(recipe, self, examples)?;
         }
@@ -159,7 +158,8 @@ impl Trainer {
         Ok(recipe)
     }
 
-    fn check(&self) -> Result<()> {
+    /// Refuses options that are out of range or that the method has no use for, as training would.
+    pub fn check(&self) -> Result<()> {
         let counts = [
             ("the rank", self.rank, MAX_RANK),
             ("the input rank", self.input_rank, MAX_RANK),
@@ -176,23 +176,27 @@ impl Trainer {
             Some(share) if !(share > 0.0 && share <= 1.0) => {
                 Err(Error::Invalid(format!("the share to accept must be above 0 and at most 1, not {share}")))
             }
-            _ => Ok(()),
+            _ => self.check_suits(),
         }
     }
 
-    /// Refuses an option that the method has no use for.
-    fn check_suits(&self, recipe: &Recipe) -> Result<()> {
-        let (header, kernel) = (&recipe.header, recipe.is_kernel());
-        let by_cones = header.comparison == Comparison::Cones;
+    /// Whether both ranks are given, and differ.
+    fn ranks_differ(&self) -> bool {
+        self.rank.zip(self.input_rank).is_some_and(|(rank, input_rank)| rank != input_rank)
+    }
+
+    fn check_suits(&self) -> Result<()> {
+        let method = if self.method == Method::Auto { auto::usual_method(self) } else { self.method };
+        let (kernel, by_cones) = (has_kernel(method), comparison(method, self) == Comparison::Cones);
         let conflicts = [
             (self.search && self.method == Method::Auto, "makes its own search; name a method for --search"),
             (self.shortlist.is_some() && !by_cones, "has no cone angles, so it takes no shortlist"),
             (
-                header.input_cone == InputCone::Pca && by_cones,
+                self.input_cone == Some(InputCone::Pca) && by_cones,
                 "compares cones, which principal components are not",
             ),
             (kernel && self.cones == Some(Cones::Class), "learns from one cone a set"),
-            (kernel && header.rank != header.input_rank, "needs the rank and the input rank to be equal"),
+            (kernel && self.ranks_differ(), "needs the rank and the input rank to be equal"),
         ];
         match conflicts.into_iter().find(|&(conflict, _)| conflict) {
             Some((_, why)) => Err(Error::Invalid(format!("the method {} {why}", self.method.name()))),

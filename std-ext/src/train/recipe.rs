@@ -44,27 +44,35 @@ const KERNEL_REFERENCES: usize = 512;
 pub(super) const DISCRIMINANT_DIMENSIONS: usize = 128;
 const WHITENED_AXES: usize = 256;
 
+pub(super) fn has_kernel(method: Method) -> bool {
+    matches!(method, Method::Auto | Method::Gk | Method::Dgk)
+}
+
+pub(super) fn comparison(method: Method, options: &Trainer) -> Comparison {
+    use Method::*;
+    match method {
+        Msm | Cmsm | Dgk => Comparison::Spans,
+        Gk if options.angles.is_some() => Comparison::Spans,
+        Auto | Gk => Comparison::SoftSpans,
+        _ => Comparison::Cones,
+    }
+}
+
 impl Recipe {
     /// The recipe of a method, with the trainer's options in place of its defaults.
     pub fn of(method: Method, options: &Trainer, examples: &Examples) -> Self {
         use Method::*;
-        let kernel = matches!(method, Auto | Gk | Dgk);
+        let (kernel, comparison) = (has_kernel(method), comparison(method, options));
         let usual_cones = if matches!(method, Msm | Cmsm | Mcm | Cmcm) { Cones::Class } else { Cones::Set };
         let per_class = options.cones.unwrap_or(usual_cones) == Cones::Class;
-        // A span that fills the space says nothing, unless the kernel bends.
-        let room = (examples.features() / 2).max(1);
-        let rank = options.rank.or(options.input_rank.filter(|_| kernel)).unwrap_or(match method {
+        let usual_rank = || match method {
             Auto => 16,
-            _ => room.min(if per_class { 20 } else { 10 }),
-        });
+            // A span that fills the space says nothing, and each cone angle uses up two dimensions.
+            _ => (examples.varying_features() / 3).clamp(1, if per_class { 20 } else { 10 }),
+        };
+        let rank = options.rank.or(options.input_rank.filter(|_| kernel)).unwrap_or_else(usual_rank);
         let input_rank = options.input_rank.unwrap_or(if kernel { rank } else { rank.min(10) });
         let input_cone = options.input_cone.unwrap_or_default();
-        let comparison = match method {
-            Msm | Cmsm | Dgk => Comparison::Spans,
-            Gk if options.angles.is_some() => Comparison::Spans,
-            Auto | Gk => Comparison::SoftSpans,
-            _ => Comparison::Cones,
-        };
         let header = Header {
             method: options.method,
             input_cone,
@@ -119,16 +127,23 @@ impl Recipe {
         self.header.readout != Readout::Nearest
     }
 
+    /// How many of `all` axes a difference subspace keeps.
+    pub fn kept_axes(&self, all: usize, dropped: usize) -> usize {
+        self.dimensions.unwrap_or(all.saturating_sub(dropped)).clamp(1, all)
+    }
+
     /// The header of the largest model that this recipe can make of the examples.
     pub fn largest(&self, examples: &Examples) -> Header {
         let (classes, lifted) = (examples.labels.len(), self.header.lifted());
         let cones = self.references.clamp(classes, examples.list.len());
-        let generators = self.header.rank * if self.is_kernel() { examples.list.len() } else { cones };
+        let own = examples.list.iter().map(|example| example.set.frames.count().min(self.header.rank));
+        let pooled = !self.is_kernel() && cones < examples.list.len();
+        let generators = if pooled { self.header.rank * cones } else { own.sum() };
         let projection = match self.space {
             Space::Plain if self.axes >= lifted => 0,
             Space::Whitened if self.axes >= lifted => lifted,
             Space::Plain | Space::Whitened => self.axes.min(generators),
-            Space::Difference(_) => self.dimensions.unwrap_or(usize::MAX).min(self.axes).min(generators),
+            Space::Difference(dropped) => self.kept_axes(self.axes.min(generators).min(lifted), dropped),
             _ => self.dimensions.unwrap_or(DISCRIMINANT_DIMENSIONS).min(self.axes).min(generators),
         };
         Header {

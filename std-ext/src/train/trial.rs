@@ -6,9 +6,11 @@ use super::examples::Examples;
 use super::fit::fit;
 use super::material::Material;
 use super::recipe::Recipe;
-use crate::{Prediction, Result};
+use crate::{Method, Prediction, Result};
 
-const FOLDS: usize = 5;
+/// `auto` stakes its choice on the folds. For a named method three do, at a third of the cost of five.
+const AUTO_FOLDS: usize = 5;
+const NAMED_FOLDS: usize = 3;
 /// No further fold is run once this many sets have been held out.
 const ENOUGH: usize = 300;
 /// The most sets that recipes are compared on.
@@ -59,7 +61,7 @@ impl Trial {
             };
             held.par_iter().map(outcome).collect::<Result<Vec<_>>>()
         };
-        Ok(Self(folds(material.examples).par_iter().map(fold).collect::<Result<Vec<_>>>()?.concat()))
+        Ok(Self(folds(recipe, material.examples).par_iter().map(fold).collect::<Result<Vec<_>>>()?.concat()))
     }
 
     /// Tries each recipe on a bounded sample. With too few sets to hold any out, the trials are empty.
@@ -67,7 +69,7 @@ impl Trial {
         let sample = examples.sample(SAMPLE);
         let mut trials = vec![Self::default(); recipes.len()];
         let mut waiting: Vec<_> = recipes.iter().zip(&mut trials).collect();
-        while let Some(&(first, _)) = waiting.first().filter(|_| !folds(&sample).is_empty()) {
+        while let Some(&(first, _)) = waiting.first().filter(|(first, _)| !folds(first, &sample).is_empty()) {
             let material = Material::new(&sample, first)?;
             let suited: Vec<_> = waiting.extract_if(.., |(recipe, _)| material.suits(recipe)).collect();
             suited
@@ -107,16 +109,17 @@ impl Trial {
 }
 
 /// The sets that each fold holds out, ascending.
-fn folds(examples: &Examples) -> Vec<Vec<usize>> {
+fn folds(recipe: &Recipe, examples: &Examples) -> Vec<Vec<usize>> {
+    let count = if recipe.header.method == Method::Auto { AUTO_FOLDS } else { NAMED_FOLDS };
     let all = examples.all();
     let classes: Vec<_> = examples.by_class(&all).into_iter().filter(|sets| sets.len() > 1).collect();
     let fold = |fold: usize| {
-        classes.iter().flat_map(|sets| sets.iter().copied().skip(fold).step_by(FOLDS)).collect()
+        classes.iter().flat_map(|sets| sets.iter().copied().skip(fold).step_by(count)).collect()
     };
     let mut held = 0;
     let needed = |fold: &Vec<usize>| {
         held += fold.len();
         !fold.is_empty() && held - fold.len() < ENOUGH
     };
-    (0..FOLDS).map(fold).take_while(needed).collect()
+    (0..count).map(fold).take_while(needed).collect()
 }
