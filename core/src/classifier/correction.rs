@@ -41,9 +41,10 @@ impl<T: Real> Scored<'_, T> {
     /// Writes the floats that make this set, once corrected, an example of `class`.
     pub(crate) fn write_example(&self, header: &Header, class: usize, floats: &mut [[u8; 4]]) {
         let row = &self.similarities[header.references..];
-        // Rounded weights can make the part that is new slightly negative.
+        // Rounded weights, or a kernel that is not positive definite, can make the part that is new negative.
+        // A pivot that grows with it keeps the next rows from growing without bound.
         let new = T::one() - T::dot(self.explained, self.explained) - T::dot(row, row);
-        let pivot = (new.max(T::zero()) + T::from_f32(header.learning.ridge)).sqrt();
+        let pivot = (new.abs() + T::from_f32(header.learning.ridge)).sqrt();
         let residuals = (0..floats.len()).map(|other| {
             let target = if other == class { T::one() } else { T::zero() };
             (target - self.scores.get(other).copied().unwrap_or(T::zero())) / pivot
