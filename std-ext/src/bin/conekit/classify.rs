@@ -32,18 +32,25 @@ impl Classify {
     /// Says whether every set could be classified.
     pub fn run(&self, out: &mut dyn Write) -> Result<bool> {
         let model = Model::open(&self.model)?;
-        let (labels, options) = (model.labels(), self.reading.options().like(model.header().preprocessing));
+        let (labels, header) = (model.labels(), model.header());
+        let options = ReadOptions {
+            dimension: Some(header.features),
+            ..self.reading.options().like(header.preprocessing)
+        };
         let bar = progress("classifying", Some(self.sets.len()));
         let (mut rows, mut all_well) = (Vec::new(), true);
         for paths in self.sets.chunks(BATCH) {
-            let classify = |path: &PathBuf| classify(&model, path, &options);
+            let classify = |path: &PathBuf| {
+                let results = classify(&model, path, &options);
+                bar.inc(1);
+                results
+            };
             // One file is done sooner than threads are started.
             let results: Vec<_> = if let [path] = paths {
                 vec![classify(path)]
             } else {
                 paths.par_iter().map(classify).collect()
             };
-            bar.inc(paths.len() as u64);
             bar.suspend(|| {
                 for result in results.into_iter().flatten() {
                     match result {

@@ -28,6 +28,7 @@ impl Inspect {
             }
             Preprocessing::Audio { sample_rate } => format!("mel bands of sound at {sample_rate} Hz"),
         };
+        let limit = |count| (count > 0).then_some(count);
         let facts = json!({
             "method": header.method.name(),
             "comparison": header.comparison.name(),
@@ -41,6 +42,8 @@ impl Inspect {
             "input_rank": header.input_rank,
             "rank": header.rank,
             "references": header.references,
+            "angle_limit": limit(header.angles),
+            "shortlist": limit(header.shortlist),
             "weights": if header.compact { "i8" } else { "f32" },
             "threshold": header.threshold,
             "flash_bytes": header.file_bytes(),

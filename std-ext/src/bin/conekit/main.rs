@@ -29,7 +29,7 @@ enum Command {
     #[command(after_help = "Example:\n  conekit classify gestures.cone new/*.csv --json")]
     Classify(classify::Classify),
     /// Measure accuracy on sets that were not trained on
-    #[command(after_help = "Examples:\n  conekit eval train/ --test test/ --report report.html\n  \
+    #[command(after_help = "Examples:\n  conekit eval train/ --test test/\n  \
                             conekit eval objects/ --train-per-class 5 --repeats 10 --method fast-wcmcm")]
     Eval(eval::Eval),
     /// Show a model's method, labels and memory
@@ -75,7 +75,9 @@ fn main() -> ExitCode {
         // Whoever was reading has had enough.
         Err(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(error) => {
-            output::report(&error);
+            // An error in reading or writing any other file comes with its name.
+            let unnamed = matches!(error, Error::Io(_));
+            output::report(&if unnamed { error.in_file("standard output") } else { error });
             ExitCode::FAILURE
         }
     }

@@ -5,26 +5,32 @@ use std::time::Duration;
 
 use conekit::Error;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use unicode_width::UnicodeWidthStr;
 
 /// Prints an error. If that fails too, nobody is listening.
 pub fn report(error: &Error) {
-    let _ = writeln!(io::stderr(), "error: {error}");
+    let _ = writeln!(io::stderr(), "error: {}", visible(&error.to_string()));
 }
 
 pub fn warn(doubt: &Error) {
-    let _ = writeln!(io::stderr(), "warning: {doubt}");
+    let _ = writeln!(io::stderr(), "warning: {}", visible(&doubt.to_string()));
+}
+
+/// The text with escapes for the characters that would move the cursor or reorder the rest of the line.
+fn visible(text: &str) -> String {
+    let unruly = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if unruly(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
 /// Prints rows in aligned columns: the first `text_columns` to the left, and the rest to the right.
 pub fn table(out: &mut dyn Write, text_columns: usize, rows: &[Vec<String>]) -> io::Result<()> {
-    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let widest = |column| {
-        rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| cell.chars().count()).max()
-    };
-    let widths: Vec<_> = (0..columns).filter_map(widest).collect();
-    for row in rows {
+    let rows: Vec<Vec<_>> = rows.iter().map(|row| row.iter().map(|cell| visible(cell)).collect()).collect();
+    let widest =
+        |column| rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| cell.width()).max();
+    let widths: Vec<_> = (0..).map_while(widest).collect();
+    for row in &rows {
         let cell = |(column, cell): (usize, &String)| {
-            let gap = " ".repeat(widths[column] - cell.chars().count());
+            let gap = " ".repeat(widths[column] - cell.width());
             if column < text_columns { format!("{cell}{gap}") } else { format!("{gap}{cell}") }
         };
         writeln!(out, "{}", row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end())?;

@@ -1,14 +1,14 @@
 //! `conekit train`, and the training options that `eval` shares.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use conekit::input::ReadOptions;
-use conekit::{Cones, Dataset, InputCone, Method, Result, Trainer};
+use conekit::{Cones, Dataset, Error, InputCone, Method, Result, Trainer};
 
 use crate::output::progress;
 use crate::reading::Reading;
-use crate::values::{bytes, count, one_of};
+use crate::values::{bytes, count, one_of, rank, share};
 
 #[derive(clap::Args)]
 pub struct Train {
@@ -30,16 +30,16 @@ pub struct Training {
     #[arg(long, default_value = "auto", value_parser = one_of(Method::ALL.iter().map(|&method| (method.name(), method))))]
     method: Method,
     /// The most generators in a reference cone [default: by method]
-    #[arg(long, value_name = "R", value_parser = count)]
+    #[arg(long, value_name = "R", value_parser = rank)]
     rank: Option<usize>,
     /// The most generators in the cone of a set to classify [default: by method]
-    #[arg(long, value_name = "R", value_parser = count)]
+    #[arg(long, value_name = "R", value_parser = rank)]
     input_rank: Option<usize>,
     /// How a set to classify becomes a cone; only stream runs on a device [default: stream]
     #[arg(long, value_name = "WAY", value_parser = one_of(InputCone::ALL.iter().map(|&way| (way.name(), way))))]
     input_cone: Option<InputCone>,
     /// How many of the first angles count [default: all]
-    #[arg(long, value_name = "K", value_parser = count)]
+    #[arg(long, value_name = "K", value_parser = rank)]
     angles: Option<usize>,
     /// The dimension of the discriminant space [default: by method]
     #[arg(long, value_name = "N", value_parser = count)]
@@ -60,11 +60,12 @@ pub struct Training {
     #[arg(long, value_name = "BYTES", value_parser = bytes)]
     max_scratch: Option<usize>,
     /// The share of known sets to accept; 1 rejects nothing [default: 0.95]
-    #[arg(long, value_name = "SHARE")]
+    #[arg(long, value_name = "SHARE", value_parser = share)]
     accept: Option<f64>,
 }
 
 impl Training {
+    /// The trainer.
     pub fn trainer(&self) -> Trainer {
         Trainer::new()
             .method(self.method)
@@ -84,9 +85,11 @@ impl Training {
 
 impl Train {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
+        let trainer = self.training.trainer();
+        self.check_output()?;
         let data = open(&self.data, &self.reading.options())?;
         let spinner = progress("training", None);
-        let trained = self.training.trainer().train(&data)?;
+        let trained = trainer.train(&data).map_err(|error| error.in_file(&self.data))?;
         drop(spinner);
         trained.model.save(&self.output)?;
         let header = trained.model.header();
@@ -98,6 +101,22 @@ impl Train {
             "Wrote {}: {size} bytes, needing {scratch} bytes of scratch.",
             self.output.display()
         )?)
+    }
+
+    /// Refuses a MODEL that is surely a slip, before any time is spent on training.
+    fn check_output(&self) -> Result<()> {
+        let folder = self.output.parent().filter(|folder| !folder.as_os_str().is_empty());
+        let cause = if self.output.is_dir() || self.output.to_string_lossy().ends_with(is_separator) {
+            "this is a folder; give -o the name of a file, such as model.cone"
+        } else if folder.is_some_and(|folder| !folder.is_dir()) {
+            "its folder does not exist; create the folder first"
+        } else if self.output.canonicalize().is_ok_and(|output| self.data.canonicalize().ok() == Some(output))
+        {
+            "the model would replace the training data; give -o another name"
+        } else {
+            return Ok(());
+        };
+        Err(Error::Invalid(cause.into()).in_file(&self.output))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Parsers for the values of options.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use conekit_core::model::MAX_RANK;
 
 /// One of some words, each of which stands for a value.
 pub fn one_of<T: Copy + Send + Sync + 'static>(
@@ -14,6 +15,19 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
 
 pub fn count(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&count| count > 0).ok_or("expected a whole number from 1 up")
+}
+
+pub fn rank(text: &str) -> Result<usize, String> {
+    let rank = count(text).ok().filter(|&rank| rank <= MAX_RANK);
+    rank.ok_or_else(|| format!("expected a whole number from 1 to {MAX_RANK}"))
+}
+
+pub fn share(text: &str) -> Result<f64, &'static str> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    let share = number.parse::<f64>().ok().map(|number| number / whole);
+    share
+        .filter(|&share| share > 0.0 && share <= 1.0)
+        .ok_or("expected a share above 0 and up to 1, such as 0.9 or 90%")
 }
 
 pub fn bytes(text: &str) -> Result<usize, &'static str> {
