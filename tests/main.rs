@@ -1,10 +1,19 @@
 //! Tests across the crates and of the binary. Those that need the shared data are `#[ignore]`d.
 
+mod budgets;
 mod cases;
+mod cli;
 mod cones;
+mod damage;
+mod enrolment;
 mod input;
+mod methods;
+mod models;
 mod nmf;
 mod report;
+mod streaming;
 mod subspaces;
 mod support;
+mod training;
+mod unknowns;
 mod validation;

@@ -1,0 +1,52 @@
+//! Limits on a model's flash and scratch.
+
+use conekit::{Model, Trainer};
+
+use crate::support::{accuracy, mixtures, trainers};
+
+fn cost(model: &Model) -> [usize; 2] {
+    [model.as_bytes().len(), model.header().scratch_bytes::<f32>(0)]
+}
+
+fn within(trainer: &Trainer, [size, scratch]: [usize; 2]) -> Trainer {
+    trainer.clone().max_size(size).max_scratch(scratch)
+}
+
+#[test]
+fn every_method_keeps_to_both_limits_and_stays_accurate() {
+    let (train, test) = (mixtures(&[3; 3], 14, 1), mixtures(&[10; 3], 14, 2));
+    for (name, trainer) in trainers() {
+        for limits in [[1000, usize::MAX], [usize::MAX, 1800], [1500, 2500]] {
+            let model = within(&trainer, limits).fit(&train).unwrap();
+            let (cost, accuracy) = (cost(&model), accuracy(&model, &test));
+            let fits = cost[0] <= limits[0] && cost[1] <= limits[1];
+            assert!(
+                fits && accuracy >= 0.8,
+                "{name} in {limits:?}: {cost:?}, {accuracy} by {:?}",
+                model.header()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_limit_keeps_the_options_that_were_given() {
+    let data = mixtures(&[3; 3], 14, 1);
+    for (name, trainer) in trainers() {
+        let model = trainer.rank(5).dimensions(6).max_size(1200).fit(&data).unwrap();
+        let header = model.header();
+        assert!(
+            header.rank == 5 && header.dimensions() <= 6 && cost(&model)[0] <= 1200,
+            "{name}: {header:?}"
+        );
+    }
+}
+
+#[test]
+fn a_limit_works_with_one_set_a_class() {
+    let (train, test) = (mixtures(&[1; 3], 14, 1), mixtures(&[10; 3], 14, 2));
+    for (name, trainer) in trainers() {
+        let model = trainer.max_size(1000).fit(&train).unwrap();
+        assert!(cost(&model)[0] <= 1000 && accuracy(&model, &test) >= 0.8, "{name}: {:?}", model.header());
+    }
+}
