@@ -53,7 +53,7 @@ impl<'a> Front<'a> {
             values.iter_mut().zip(frame).for_each(|(to, from)| *to = from.to_real());
         } else {
             for (to, group) in values.iter_mut().zip(frame.chunks(self.pool)) {
-                *to = group.iter().fold(T::zero(), |sum, value| sum + value.to_real());
+                *to = group.iter().map(|value| value.to_real()).reduce(T::add).unwrap_or(T::zero());
             }
         }
         for ((value, offset), scale) in values.iter_mut().zip(self.offsets).zip(self.scales) {

@@ -91,6 +91,12 @@ impl<'a, E> Rows<'a, E> {
         self.values.get(start..start + self.dimension).unwrap_or_default()
     }
 
+    /// The values from the start of a row on, for a caller that keeps to the count and the dimension.
+    #[inline(always)]
+    pub(crate) fn onward(self, index: usize) -> &'a [E] {
+        self.values.get(index * self.stride..).unwrap_or_default()
+    }
+
     /// The rows in order.
     #[inline]
     pub fn iter(self) -> impl ExactSizeIterator<Item = &'a [E]> + DoubleEndedIterator + Clone {

@@ -166,6 +166,7 @@ impl<'a, T: Real> Stream<'a, T> {
     }
 
     /// Takes a slot's inner products up to its own, and says whether its square is safely in range.
+    #[inline(always)]
     fn measure(&mut self, slot: usize) -> bool {
         let vectors = Rows::strided(&*self.vectors, slot + 1, self.dimension, padded(self.dimension));
         let products = &mut self.cosines[slot * self.slots..][..slot + 1];
@@ -225,7 +226,8 @@ impl<'a, T: Real> Stream<'a, T> {
         if gap == last {
             return;
         }
-        self.vectors.copy_within(last * stride..last * stride + self.dimension, gap * stride);
+        let (front, back) = self.vectors.split_at_mut(last * stride);
+        front[gap * stride..][..self.dimension].copy_from_slice(&back[..self.dimension]);
         self.inverse_lengths[gap] = self.inverse_lengths[last];
         self.set_mass(gap, self.masses[last]);
         for slot in 0..last {

@@ -1,5 +1,6 @@
 //! What a program prints, and how it ends.
 
+use core::fmt;
 use core::panic::PanicInfo;
 
 use conekit_core::Answer;
@@ -11,7 +12,8 @@ use crate::meter::stack_peak;
 
 /// Prints one line for a set: the instructions that it took, whether it was accepted, and the best guess.
 pub fn show(answer: &Answer<f32>, instructions: u32) {
-    println!("{instructions} {} {}", if answer.accepted { "accepted" } else { "rejected" }, answer.label);
+    let verdict = if answer.accepted { "accepted" } else { "rejected" };
+    println!("{instructions} {} {}", Text(verdict), Text(answer.label));
 }
 
 /// Stops the emulator. The last line is the stack's peak, or else an error, and the status is then 1.
@@ -34,4 +36,13 @@ fn panic(_: &PanicInfo) -> ! {
 #[exception]
 unsafe fn HardFault(_: &ExceptionFrame) -> ! {
     exit(Err(Failure::Other("the processor faulted")))
+}
+
+/// Prints as a `str` does, without the code that pads one.
+struct Text<'a>(&'a str);
+
+impl fmt::Display for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.0)
+    }
 }

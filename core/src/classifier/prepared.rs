@@ -206,23 +206,37 @@ impl<'a, T: Real> PreparedCone<'a, T> {
     /// Visits the upper triangle of the soft span, row by row, with the place where each row starts.
     ///
     /// Entries off the diagonal are times √2, so that two triangles' inner product is the kernel.
-    pub(crate) fn fold(&self, mut scratch: Scratch<T>, mut visit: impl FnMut(usize, &[T])) -> Result<()> {
-        let (column, mixed) = (scratch.reals(self.count)?, scratch.reals(self.rank)?);
+    #[inline(always)]
+    pub(crate) fn fold(&mut self, mut scratch: Scratch<T>, mut visit: impl FnMut(usize, &[T])) -> Result<()> {
+        let (count, stride) = (self.count, padded(self.dimensions));
+        let (column, mixed) = (scratch.reals(count)?, scratch.reals(count)?);
         let entries = scratch.reals(self.dimensions)?;
         let root_two = T::from_f32(core::f32::consts::SQRT_2);
+        // The span is Gᵀ (AᵀA) G for generators G and mixing A. A soft span has no more use for its Gram.
+        let mixing = Rows::strided(&*self.mixing, self.rank, count, count);
+        for (index, row) in self.gram.chunks_mut(count.max(1)).take(count).enumerate() {
+            gather(&self.mixing[index..], count, root_two, column);
+            T::combine(Rows::single(column), mixing, row, count);
+        }
+        let (middle, generators) = (self.gram(), self.generators());
         let mut start = 0;
         for axis in 0..self.dimensions {
-            column.iter_mut().zip(self.generators().iter()).for_each(|(to, row)| *to = root_two * row[axis]);
-            T::products(Rows::single(column), self.mixing(), mixed, self.rank);
-            T::combine(Rows::single(mixed), self.mixing(), column, self.count);
+            gather(&self.generators[axis..], stride, T::one(), column);
+            T::products(Rows::single(column), middle, mixed, count);
             let row = &mut entries[axis..];
-            T::combine(Rows::single(column), self.generators().columns(axis..self.dimensions), row, 0);
+            T::combine(Rows::single(mixed), generators.columns(axis..self.dimensions), row, 0);
             row[0] /= root_two;
             visit(start, row);
             start += row.len();
         }
         Ok(())
     }
+}
+
+/// Fills `out` with `factor` times values that lie `stride` apart.
+#[inline(always)]
+fn gather<T: Real>(values: &[T], stride: usize, factor: T, out: &mut [T]) {
+    out.iter_mut().enumerate().for_each(|(index, to)| *to = factor * values[index * stride]);
 }
 
 fn square_roots<'s, T: Real>(masses: &[T], mut scratch: Scratch<'s, T>) -> Result<&'s [T]> {

@@ -61,6 +61,7 @@ pub struct Recognizer<'a, T> {
 
 impl<'a, T: Real> Recognizer<'a, T> {
     /// A recognizer on a buffer of at least [`scratch_bytes`], at any alignment.
+    #[inline(always)]
     pub fn new(model: &'a Model<'a>, scratch: &'a mut [u8]) -> Result<Self>
     where
         T: Pod,
@@ -72,6 +73,7 @@ impl<'a, T: Real> Recognizer<'a, T> {
     }
 
     /// A recognizer on scratch that covers [`Header::need`], for a float type that cannot live in bytes.
+    #[inline(always)]
     pub fn with_scratch(model: &'a Model<'a>, mut scratch: Scratch<'a, T>) -> Result<Self> {
         scratch.require(model.header.need::<T>(0))?;
         let given = model.header.scratch_bytes::<T>(0);
@@ -80,6 +82,7 @@ impl<'a, T: Real> Recognizer<'a, T> {
     }
 
     /// Adds a frame to the set. A refused frame changes nothing.
+    #[inline(always)]
     pub fn push<S: Sample<T>>(&mut self, frame: &[S]) -> Result<()> {
         if self.model.header.input_cone != InputCone::Stream {
             return Err(Error::NeedsCone);
@@ -96,6 +99,7 @@ impl<'a, T: Real> Recognizer<'a, T> {
     }
 
     /// Classifies the frames so far. More may be pushed afterwards.
+    #[inline(always)]
     pub fn answer(&mut self) -> Result<Answer<'_, T>> {
         self.require(0)?;
         answer(self.model, self.stream.cone(), Enrolled::none(self.model), self.scratch.reborrow())
@@ -162,6 +166,7 @@ impl<'a, T: Real> Recognizer<'a, T> {
     }
 
     /// Refuses unless there are frames, and scratch for `enrolled` examples.
+    #[inline(always)]
     fn require(&self, enrolled: usize) -> Result<()> {
         if !self.has_frames {
             return Err(Error::Empty);
@@ -179,6 +184,7 @@ fn checked<T: Real>(cone: WeightedCone<T>) -> Result<WeightedCone<T>> {
     Ok(cone)
 }
 
+#[inline(always)]
 fn answer<'r, T: Real>(
     model: &Model<'r>,
     cone: WeightedCone<T>,
@@ -193,7 +199,10 @@ fn answer<'r, T: Real>(
     }
     let Scored { input, scores, nearest, .. } = scored;
     let class = best(scores);
-    let label = model.label(class).or_else(|| enrolled.new_labels().nth(class - header.classes));
+    let label = match enrolled.examples() {
+        1.. if class >= header.classes => enrolled.new_labels().nth(class - header.classes),
+        _ => model.label(class),
+    };
     // A ridge score can be high far from any reference, and a known set is near one.
     let confidence =
         if header.readout == Readout::Ridge { scores[class] * nearest[class] } else { scores[class] };

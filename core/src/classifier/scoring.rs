@@ -61,34 +61,15 @@ impl Model<'_> {
         mut scratch: Scratch<'s, T>,
     ) -> Result<Scored<'s, T>> {
         let header = &self.header;
-        let input = self.prepare(cone, &mut scratch)?;
-        let similarities = scratch.reals(header.references + enrolled.examples())?;
+        let mut input = self.prepare(cone, &mut scratch)?;
+        let compared = header.references + enrolled.examples();
+        let similarities = scratch.reals(compared)?;
         let scores = scratch.reals(enrolled.classes())?;
         let (nearest, explained) = (scratch.reals(scores.len())?, scratch.reals(header.learning.explained)?);
         scores.fill(T::zero());
         nearest.fill(T::zero());
-
-        let references = self.references().chain(enrolled.references());
-        let by_cones = header.comparison == Comparison::Cones;
-        for (reference, similarity) in references.clone().zip(&mut *similarities) {
-            *similarity = if by_cones && header.shortlist == 0 {
-                reference.cone_similarity(&input, header, scratch.reborrow())?
-            } else {
-                reference.span_similarity(&input, self, scratch.reborrow())?
-            };
-        }
-        if by_cones && header.shortlist > 0 {
-            for _ in 0..header.shortlist {
-                let index = best(similarities);
-                similarities[index] = -T::one();
-                let Some(reference) = references.clone().nth(index) else { break };
-                let similarity = reference.cone_similarity(&input, header, scratch.reborrow())?;
-                nearest[reference.class] = nearest[reference.class].max(similarity);
-            }
-        } else {
-            for (reference, &similarity) in references.zip(&*similarities) {
-                nearest[reference.class] = nearest[reference.class].max(similarity);
-            }
+        if compared > 0 {
+            self.compare(&input, enrolled, similarities, nearest, scratch.reborrow())?;
         }
 
         let classes = header.classes;
@@ -96,12 +77,50 @@ impl Model<'_> {
             Readout::Nearest => scores.copy_from_slice(nearest),
             Readout::Ridge => self.readout.products(Rows::single(similarities), scores, classes),
             // With no references, `nearest` is free to hold each row's share.
-            Readout::Folded => input.fold(scratch, |start, row| {
-                self.readout.products_from(start, Rows::single(row), nearest, classes);
-                scores.iter_mut().zip(&nearest[..classes]).for_each(|(score, &share)| *score += share);
-            })?,
+            Readout::Folded => {
+                input.fold(scratch, |start, row| {
+                    self.readout.unscaled_products(start, Rows::single(row), nearest, classes);
+                    scores.iter_mut().zip(&nearest[..classes]).for_each(|(score, &share)| *score += share);
+                })?;
+                self.readout.scale(1, scores, classes);
+            }
         }
         self.explained.products(Rows::single(scores), explained, classes);
         Ok(Scored { input, scores, similarities, explained, nearest })
+    }
+
+    /// Finds the similarity to each reference, and raises each class's `nearest` to its greatest.
+    fn compare<T: Real>(
+        &self,
+        input: &PreparedCone<T>,
+        enrolled: &Enrolled<&[u8]>,
+        similarities: &mut [T],
+        nearest: &mut [T],
+        mut scratch: Scratch<T>,
+    ) -> Result<()> {
+        let header = &self.header;
+        let references = self.references().chain(enrolled.references());
+        let by_cones = header.comparison == Comparison::Cones;
+        for (reference, similarity) in references.clone().zip(&mut *similarities) {
+            *similarity = if by_cones && header.shortlist == 0 {
+                reference.cone_similarity(input, header, scratch.reborrow())?
+            } else {
+                reference.span_similarity(input, self, scratch.reborrow())?
+            };
+        }
+        if by_cones && header.shortlist > 0 {
+            for _ in 0..header.shortlist {
+                let index = best(similarities);
+                similarities[index] = -T::one();
+                let Some(reference) = references.clone().nth(index) else { break };
+                let similarity = reference.cone_similarity(input, header, scratch.reborrow())?;
+                nearest[reference.class] = nearest[reference.class].max(similarity);
+            }
+        } else {
+            for (reference, &similarity) in references.zip(&*similarities) {
+                nearest[reference.class] = nearest[reference.class].max(similarity);
+            }
+        }
+        Ok(())
     }
 }

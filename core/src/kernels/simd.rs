@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::{Job, Lanes, portable, tiles};
+use super::{Job, Lanes, OneLane, portable, tiles};
 use crate::{Element, Real, Rows};
 
 /// A float type that processors have vectors of.
@@ -128,7 +128,13 @@ pub(crate) fn with_lanes<T: Hardware, J: Job<T>>(job: J) -> J::Output {
     Arch::new().dispatch(Call(job, PhantomData))
 }
 
-/// Defines a kernel that runs on vectors when its rows fill one, and portably otherwise.
+/// Keeps the code for short rows out of that for each width of vector.
+#[inline(never)]
+fn apart<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+/// Defines a kernel that runs on vectors when its rows fill one, and portably where there are none.
 macro_rules! dispatched {
     ($name:ident[$($element:ident)?]($($argument:ident: $type:ty),*) -> $output:ty, $length:expr) => {
         pub(crate) fn $name<'a, T: Hardware $(, $element: Element<T>)?>($($argument: $type),*) -> $output {
@@ -143,10 +149,12 @@ macro_rules! dispatched {
                 fn with_simd<S: Simd>(self, simd: S) -> $output {
                     let Self { $($argument),* } = self;
                     let width = <T::Lanes<S>>::WIDTH;
-                    if width > 1 && $length >= width {
+                    if width == 1 {
+                        portable::$name($($argument),*)
+                    } else if $length >= width {
                         tiles::$name(T::lanes(simd), $($argument),*)
                     } else {
-                        portable::$name($($argument),*)
+                        apart(|| tiles::$name(OneLane, $($argument),*))
                     }
                 }
             }

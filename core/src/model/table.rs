@@ -78,25 +78,37 @@ impl<'a> Table<'a> {
         Rows::strided(values, self.shape.rows, self.shape.columns, self.shape.row_bytes())
     }
 
-    fn steps<T: Real>(self) -> impl Iterator<Item = T> {
-        let rows = self.bytes.chunks(self.shape.row_bytes().max(1));
-        rows.filter_map(|row| row.first_chunk::<4>()).map(|step| step.value())
+    /// What the multiples in a row of a compact table are of.
+    #[inline(always)]
+    fn step<T: Real>(self, row: usize) -> T {
+        let step = self.bytes.get(row * (self.shape.columns + 4)..).and_then(<[u8]>::first_chunk::<4>);
+        step.map_or(T::zero(), |step| step.value())
     }
 
     /// `out[i * stride + j]` = `a[i]` · row j.
+    #[inline(always)]
     pub fn products<T: Real>(self, a: Rows<T>, out: &mut [T], stride: usize) {
-        self.products_from(0, a, out, stride);
+        self.unscaled_products(0, a, out, stride);
+        self.scale(a.count(), out, stride);
     }
 
-    /// The same, with the rows read from `column` on.
-    pub fn products_from<T: Real>(self, column: usize, a: Rows<T>, out: &mut [T], stride: usize) {
+    /// The same, with the rows read from `column` on. The results, or sums of them, have yet to be
+    /// [scaled](Self::scale).
+    #[inline(always)]
+    pub fn unscaled_products<T: Real>(self, column: usize, a: Rows<T>, out: &mut [T], stride: usize) {
         let columns = column..self.shape.columns;
-        if !self.shape.compact {
-            return T::products(a, self.floats().columns(columns), out, stride);
+        if self.shape.compact {
+            T::products(a, self.multiples().columns(columns), out, stride);
+        } else {
+            T::products(a, self.floats().columns(columns), out, stride);
         }
-        T::products(a, self.multiples().columns(columns), out, stride);
-        for products in out.chunks_mut(stride.max(1)).take(a.count()) {
-            products.iter_mut().zip(self.steps()).for_each(|(product, step)| *product *= step);
+    }
+
+    /// Multiplies `count` rows of products, `stride` apart, by the steps of this table's rows.
+    pub fn scale<T: Real>(self, count: usize, products: &mut [T], stride: usize) {
+        for row in 0..if self.shape.compact { self.shape.rows } else { 0 } {
+            let step = self.step(row);
+            (0..count).for_each(|index| products[index * stride + row] *= step);
         }
     }
 
@@ -107,7 +119,8 @@ impl<'a> Table<'a> {
             #[inline(always)]
             || {
                 if self.shape.compact {
-                    for ((to, from), step) in targets.zip(self.multiples().iter()).zip(self.steps::<T>()) {
+                    for (row, (to, from)) in targets.zip(self.multiples().iter()).enumerate() {
+                        let step = self.step::<T>(row);
                         to.iter_mut().zip(from).for_each(|(to, from)| *to = step * from.value());
                     }
                 } else {

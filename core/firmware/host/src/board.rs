@@ -62,7 +62,7 @@ impl Board {
         let output = output.map_err(|error| Error::from(error).in_file(EMULATOR))?;
         let [printed, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
         if !output.status.success() {
-            let cause = errors.trim().trim_start_matches("error: ");
+            let cause = errors.rsplit("error: ").next().unwrap_or_default().trim();
             return Err(Error::Invalid(format!("the board stopped ({}): {cause}", output.status)));
         }
         parse(&printed).ok_or_else(|| Error::Invalid(format!("cannot read the board's output:\n{printed}")))

@@ -24,7 +24,7 @@ use self::trial::Trial;
 /// The RAM that a run aims to fit.
 const RAM: usize = 10 * 1024;
 /// What is kept of that for the stack, beside one frame.
-const STACK: usize = 1024;
+const STACK: usize = 1280;
 /// Where a frame leaves less scratch than this, the RAM gives way and not the model.
 const LEAST_SCRATCH: usize = 2 * 1024;
 
