@@ -166,7 +166,6 @@ impl<'a, T: Real> Stream<'a, T> {
     }
 
     /// Takes a slot's inner products up to its own, and says whether its square is safely in range.
-    #[inline(always)]
     fn measure(&mut self, slot: usize) -> bool {
         let vectors = Rows::strided(&*self.vectors, slot + 1, self.dimension, padded(self.dimension));
         let products = &mut self.cosines[slot * self.slots..][..slot + 1];

@@ -11,13 +11,25 @@ pub mod storage;
 pub use failure::Failure;
 pub use sensor::Sensor;
 
-/// The model that `CONEKIT_MODEL` names, checked while compiling, for a `static`.
+/// Defines `MODEL`, the file that `CONEKIT_MODEL` names, checked while compiling; and `BuiltIn`, which stands
+/// for it in a recognizer's type, so that the program holds only the code that this model runs.
 #[macro_export]
 macro_rules! include_model {
     () => {
-        match conekit_core::Model::from_bytes(include_bytes!(env!("CONEKIT_MODEL"))) {
-            Ok(model) => model,
-            Err(_) => panic!("the model cannot be read; `conekit inspect` says why"),
+        static MODEL: conekit_core::Model =
+            match conekit_core::Model::from_bytes(include_bytes!(env!("CONEKIT_MODEL"))) {
+                Ok(model) => model,
+                Err(_) => panic!("the model cannot be read; `conekit inspect` says why"),
+            };
+
+        struct BuiltIn;
+
+        impl core::ops::Deref for BuiltIn {
+            type Target = conekit_core::Model<'static>;
+
+            fn deref(&self) -> &Self::Target {
+                &MODEL
+            }
         }
     };
 }

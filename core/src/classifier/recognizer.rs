@@ -1,5 +1,7 @@
 //! The classifier as its users call it: push frames, ask, enrol, reset.
 
+use core::ops::Deref;
+
 use bytemuck::Pod;
 
 use super::answer::best;
@@ -49,9 +51,12 @@ impl Header {
 /// recognizer.reset();
 /// # Ok::<(), conekit_core::Error>(())
 /// ```
+///
+/// `M` leads to the model. To save flash, make it a type with no fields that dereferences to a `static`:
+/// the compiler then knows the model in every call, and drops the methods that it does not use.
 #[derive(Debug)]
-pub struct Recognizer<'a, T> {
-    model: &'a Model<'a>,
+pub struct Recognizer<'a, T, M = &'a Model<'a>> {
+    model: M,
     stream: Stream<'a, T>,
     has_frames: bool,
     scratch: Scratch<'a, T>,
@@ -59,10 +64,9 @@ pub struct Recognizer<'a, T> {
     given: usize,
 }
 
-impl<'a, T: Real> Recognizer<'a, T> {
+impl<'a, 'm: 'a, T: Real, M: Deref<Target = Model<'m>>> Recognizer<'a, T, M> {
     /// A recognizer on a buffer of at least [`scratch_bytes`], at any alignment.
-    #[inline(always)]
-    pub fn new(model: &'a Model<'a>, scratch: &'a mut [u8]) -> Result<Self>
+    pub fn new(model: M, scratch: &'a mut [u8]) -> Result<Self>
     where
         T: Pod,
     {
@@ -73,8 +77,7 @@ impl<'a, T: Real> Recognizer<'a, T> {
     }
 
     /// A recognizer on scratch that covers [`Header::need`], for a float type that cannot live in bytes.
-    #[inline(always)]
-    pub fn with_scratch(model: &'a Model<'a>, mut scratch: Scratch<'a, T>) -> Result<Self> {
+    pub fn with_scratch(model: M, mut scratch: Scratch<'a, T>) -> Result<Self> {
         scratch.require(model.header.need::<T>(0))?;
         let given = model.header.scratch_bytes::<T>(0);
         let stream = Stream::new(model.header.lifted(), model.header.input_rank, &mut scratch)?;
@@ -82,7 +85,6 @@ impl<'a, T: Real> Recognizer<'a, T> {
     }
 
     /// Adds a frame to the set. A refused frame changes nothing.
-    #[inline(always)]
     pub fn push<S: Sample<T>>(&mut self, frame: &[S]) -> Result<()> {
         if self.model.header.input_cone != InputCone::Stream {
             return Err(Error::NeedsCone);
@@ -99,21 +101,20 @@ impl<'a, T: Real> Recognizer<'a, T> {
     }
 
     /// Classifies the frames so far. More may be pushed afterwards.
-    #[inline(always)]
     pub fn answer(&mut self) -> Result<Answer<'_, T>> {
         self.require(0)?;
-        answer(self.model, self.stream.cone(), Enrolled::none(self.model), self.scratch.reborrow())
+        answer(&self.model, self.stream.cone(), Enrolled::none(&self.model), self.scratch.reborrow())
     }
 
     /// The same, with enrolled examples taking part.
     pub fn answer_with<'r>(&'r mut self, enrolled: &'r Enrolled<impl AsRef<[u8]>>) -> Result<Answer<'r, T>> {
         self.require(enrolled.examples())?;
-        answer(self.model, self.stream.cone(), enrolled.for_model(self.model)?, self.scratch.reborrow())
+        answer(&self.model, self.stream.cone(), enrolled.for_model(&self.model)?, self.scratch.reborrow())
     }
 
     /// Classifies a finished cone of [`Header::lifted`] dimensions, and leaves the pushed frames alone.
     pub fn answer_cone<'c>(&mut self, cone: impl Into<WeightedCone<'c, T>>) -> Result<Answer<'_, T>> {
-        answer(self.model, checked(cone.into())?, Enrolled::none(self.model), self.scratch.reborrow())
+        answer(&self.model, checked(cone.into())?, Enrolled::none(&self.model), self.scratch.reborrow())
     }
 
     /// Writes what a kernel read-out weighs, for a trainer to fit it: a cone's similarity to each
@@ -126,7 +127,7 @@ impl<'a, T: Real> Recognizer<'a, T> {
         if self.model.header.readout == Readout::Folded {
             return self.model.prepare(cone, &mut scratch)?.fold(scratch, copy);
         }
-        copy(0, self.model.score(cone, &Enrolled::none(self.model), scratch)?.similarities);
+        copy(0, self.model.score(cone, &Enrolled::none(&self.model), scratch)?.similarities);
         Ok(())
     }
 
@@ -140,7 +141,7 @@ impl<'a, T: Real> Recognizer<'a, T> {
         enrolled: &mut Enrolled<B>,
     ) -> Result<()> {
         self.require(enrolled.examples() + 1)?;
-        let (model, header) = (self.model, &self.model.header);
+        let (model, header) = (&*self.model, &self.model.header);
         let known = enrolled.for_model(model)?;
         let class = model
             .labels()
@@ -166,7 +167,6 @@ impl<'a, T: Real> Recognizer<'a, T> {
     }
 
     /// Refuses unless there are frames, and scratch for `enrolled` examples.
-    #[inline(always)]
     fn require(&self, enrolled: usize) -> Result<()> {
         if !self.has_frames {
             return Err(Error::Empty);
@@ -184,7 +184,6 @@ fn checked<T: Real>(cone: WeightedCone<T>) -> Result<WeightedCone<T>> {
     Ok(cone)
 }
 
-#[inline(always)]
 fn answer<'r, T: Real>(
     model: &Model<'r>,
     cone: WeightedCone<T>,

@@ -62,8 +62,7 @@ pub struct Model<'a> {
 impl<'a> Model<'a> {
     /// Checks a model's bytes.
     ///
-    /// In a `static` this runs at compile time. The view then takes no RAM, and link-time optimisation
-    /// drops the code of the methods that the model does not use.
+    /// In a `static` this runs at compile time. The view then takes no RAM, and the checks no flash.
     pub const fn from_bytes(bytes: &'a [u8]) -> Result<Self> {
         match Self::without_checksum(bytes) {
             Ok(_) if verified(bytes).is_none() => Err(Error::Damaged),

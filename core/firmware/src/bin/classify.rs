@@ -2,12 +2,13 @@
 #![no_std]
 #![no_main]
 
-use conekit_core::{Model, Recognizer};
+use conekit_core::{Recognizer};
 use conekit_firmware::meter::Stopwatch;
 use conekit_firmware::{Failure, Sensor, console, include_model};
 use cortex_m_rt::entry;
 
-static MODEL: Model = include_model!();
+include_model!();
+
 const SCRATCH_BYTES: usize = MODEL.header().scratch_bytes::<f32>(0);
 
 #[entry]
@@ -18,7 +19,7 @@ fn main() -> ! {
 
 fn classify(scratch: &mut [u8]) -> Result<(), Failure> {
     let (mut sensor, mut stopwatch) = (Sensor::open()?, Stopwatch::new()?);
-    let mut recognizer = Recognizer::<f32>::new(&MODEL, scratch)?;
+    let mut recognizer = Recognizer::<f32, _>::new(BuiltIn, scratch)?;
     let mut frame = [0f32; MODEL.header().features];
     while sensor.next_set() {
         while sensor.next_frame(&mut frame)? {

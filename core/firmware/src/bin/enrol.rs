@@ -7,12 +7,13 @@
 
 use core::ffi::CStr;
 
-use conekit_core::{Enrolled, Model, Recognizer};
+use conekit_core::{Enrolled, Recognizer};
 use conekit_firmware::meter::Stopwatch;
 use conekit_firmware::{Failure, Sensor, console, include_model, storage};
 use cortex_m_rt::entry;
 
-static MODEL: Model = include_model!();
+include_model!();
+
 const EXAMPLES: usize = 16;
 const LABEL_BYTES: usize = 64;
 const SCRATCH_BYTES: usize = MODEL.header().scratch_bytes::<f32>(EXAMPLES);
@@ -36,7 +37,7 @@ fn learn_or_classify(scratch: &mut [u8], memory: &mut [u8]) -> Result<(), Failur
     let label = label.map_err(|_| Failure::Other("label.txt is not UTF-8"))?;
 
     let (mut sensor, mut stopwatch) = (Sensor::open()?, Stopwatch::new()?);
-    let mut recognizer = Recognizer::<f32>::new(&MODEL, scratch)?;
+    let mut recognizer = Recognizer::<f32, _>::new(BuiltIn, scratch)?;
     let mut frame = [0f32; MODEL.header().features];
     while sensor.next_set() {
         while sensor.next_frame(&mut frame)? {

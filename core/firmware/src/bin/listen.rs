@@ -3,12 +3,13 @@
 #![no_main]
 
 use conekit_core::mel::{self, Mel};
-use conekit_core::{Model, Preprocessing, Recognizer};
+use conekit_core::{Preprocessing, Recognizer};
 use conekit_firmware::meter::Stopwatch;
 use conekit_firmware::{Failure, Sensor, console, include_model};
 use cortex_m_rt::entry;
 
-static MODEL: Model = include_model!();
+include_model!();
+
 const SCRATCH_BYTES: usize = MODEL.header().scratch_bytes::<f32>(0);
 const SAMPLE_RATE: u32 = match MODEL.header().preprocessing {
     Preprocessing::Audio { sample_rate } => sample_rate,
@@ -23,7 +24,7 @@ fn main() -> ! {
 
 fn listen(scratch: &mut [u8]) -> Result<(), Failure> {
     let (mut microphone, mut stopwatch) = (Sensor::open()?, Stopwatch::new()?);
-    let mut recognizer = Recognizer::<f32>::new(&MODEL, scratch)?;
+    let mut recognizer = Recognizer::<f32, _>::new(BuiltIn, scratch)?;
     let mut mel = Mel::<{ mel::capacity(SAMPLE_RATE) }>::new(SAMPLE_RATE)?;
     let mut sample = [0i16];
     while microphone.next_set() {
