@@ -50,15 +50,22 @@ impl<'a> Front<'a> {
     pub fn apply<T: Real, S: Sample<T>>(&self, frame: &[S], out: &mut [T]) {
         let (values, constant) = out.split_at_mut(self.pooled.min(out.len()));
         if self.pool == 1 {
-            values.iter_mut().zip(frame).for_each(|(to, from)| *to = from.to_real());
+            self.standardise(frame.iter().map(|value| value.to_real()), values);
         } else {
-            for (to, group) in values.iter_mut().zip(frame.chunks(self.pool)) {
-                *to = group.iter().map(|value| value.to_real()).reduce(T::add).unwrap_or(T::zero());
-            }
-        }
-        for ((value, offset), scale) in values.iter_mut().zip(self.offsets).zip(self.scales) {
-            *value = (*value - offset.value()) * scale.value();
+            let sum = |group: &[S]| group.iter().map(|value| value.to_real()).reduce(T::add);
+            self.standardise(frame.chunks(self.pool).map(|group| sum(group).unwrap_or(T::zero())), values);
         }
         constant.fill(T::from_f32(self.lift));
+    }
+
+    #[inline(always)]
+    fn standardise<T: Real>(&self, values: impl Iterator<Item = T>, out: &mut [T]) {
+        let pairs = out.iter_mut().zip(values);
+        if self.offsets.is_empty() {
+            return pairs.for_each(|(to, value)| *to = value);
+        }
+        for (((to, value), offset), scale) in pairs.zip(self.offsets).zip(self.scales) {
+            *to = (value - offset.value()) * scale.value();
+        }
     }
 }

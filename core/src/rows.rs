@@ -91,10 +91,16 @@ impl<'a, E> Rows<'a, E> {
         self.values.get(start..start + self.dimension).unwrap_or_default()
     }
 
-    /// The values from the start of a row on, for a caller that keeps to the count and the dimension.
+    /// Gives the next row at each call, running on past its end. That is the cheapest walk, for a caller
+    /// that keeps to the count and the dimension.
     #[inline(always)]
-    pub(crate) fn onward(self, index: usize) -> &'a [E] {
-        self.values.get(index * self.stride..).unwrap_or_default()
+    pub(crate) fn walk(self) -> impl FnMut() -> &'a [E] {
+        let mut rest = self.values;
+        move || {
+            let row = rest;
+            rest = row.get(self.stride..).unwrap_or_default();
+            row
+        }
     }
 
     /// The rows in order.

@@ -174,15 +174,15 @@ impl<'a, T: Real> Stream<'a, T> {
     }
 
     fn cheapest_pair(&self) -> (usize, usize) {
-        // A cost is gap / spread; comparing cross products saves a division for each pair.
-        let (mut pair, mut least_gap, mut its_spread) = ((0, 1), T::one(), T::zero());
+        // A cost is gap / spread, and only one that is the least so far needs the division.
+        let (mut pair, mut least) = ((0, 1), T::from_f32(1e30));
         for (second, (cosines, &own)) in
             self.cosines.chunks(self.slots).zip(&*self.inverse_masses).enumerate()
         {
             for (first, (&cosine, &other)) in cosines.iter().zip(&self.inverse_masses[..second]).enumerate() {
                 let (gap, spread) = (T::one() - cosine, own + other);
-                if gap * its_spread < least_gap * spread {
-                    (pair, least_gap, its_spread) = ((first, second), gap, spread);
+                if gap < least * spread {
+                    (pair, least) = ((first, second), gap / spread);
                 }
             }
         }

@@ -13,50 +13,63 @@ pub fn dot<T: Real, E: Element<T>>(a: &[T], b: &[E]) -> T {
 
 /// The portable [`Real::products`].
 pub fn products<T: Real, E: Element<T>>(a: Rows<T>, b: Rows<E>, mut out: &mut [T], stride: usize) {
-    let length = a.dimension().min(b.dimension());
+    let (length, mut next) = (a.dimension().min(b.dimension()), a.walk());
     // A stored weight costs more to load than a float, so rows of `a` share one where they can.
-    for four in 0..a.count() / 4 {
-        let four = four_rows(a, 4 * four);
-        for column in 0..b.count() {
-            scatter(four_dots(first(b.onward(column), length), four), out, column, stride);
+    for _ in 0..a.count() / 4 {
+        let (four, mut weights) = ([next(), next(), next(), next()], b.walk());
+        for column in (0..b.count()).step_by(2) {
+            // An odd row at the end pairs with itself.
+            let left = first(weights(), length);
+            let (right, beside) =
+                if column + 1 < b.count() { (weights(), column + 1) } else { (left, column) };
+            let terms = left.iter().zip(right).zip(abreast::<T, T>(four));
+            let sums = terms.fold([[T::zero(); 4]; 2], |sums, ((left, right), values)| {
+                [add_scaled(sums[0], left.value(), values), add_scaled(sums[1], right.value(), values)]
+            });
+            scatter(sums[0], skip(out, column), stride);
+            scatter(sums[1], skip(out, beside), stride);
         }
         out = skip(out, stride.saturating_mul(4));
     }
-    for row in a.count() / 4 * 4..a.count() {
-        let values = first(a.onward(row), length);
-        for four in 0..b.count() / 4 {
-            scatter(four_dots(values, four_rows(b, 4 * four)), out, 4 * four, 1);
-        }
-        for column in b.count() / 4 * 4..b.count().min(out.len()) {
-            out[column] = dot(values, b.onward(column));
-        }
+    for _ in 0..a.count() % 4 {
+        let count = b.count().min(out.len());
+        row_products(first(next(), length), b, &mut out[..count]);
         out = skip(out, stride);
     }
+}
+
+// Apart from its caller, this has registers enough.
+#[inline(never)]
+fn row_products<T: Real, E: Element<T>>(row: &[T], b: Rows<E>, out: &mut [T]) {
+    let ((fours, rest), mut next) = (out.as_chunks_mut(), b.walk());
+    for four in fours {
+        let terms = row.iter().zip(abreast([next(), next(), next(), next()]));
+        *four = terms.fold([T::zero(); 4], |sums, (&value, weights)| add_scaled(sums, value, weights));
+    }
+    rest.iter_mut().for_each(|product| *product = dot(row, next()));
 }
 
 /// The portable [`Real::combine`].
 pub fn combine<T: Real>(weights: Rows<T>, b: Rows<T>, mut out: &mut [T], stride: usize) {
-    for row in 0..weights.count() {
-        let (fours, rest) = first(weights.row(row), b.count()).as_chunks();
-        let length = out.len().min(b.dimension());
-        let sums = &mut out[..length];
-        sums.fill(T::zero());
-        for (four, &[p, q, r, s]) in fours.iter().enumerate() {
-            for (sum, [a, b, c, d]) in sums.iter_mut().zip(abreast::<T, T>(four_rows(b, 4 * four))) {
-                *sum = *sum + p * a + q * b + r * c + s * d;
-            }
-        }
-        for (term, &weight) in (4 * fours.len()..).zip(rest) {
-            sums.iter_mut().zip(b.onward(term)).for_each(|(sum, &value)| *sum += weight * value);
-        }
+    for weights in weights.iter() {
+        let length = b.dimension().min(out.len());
+        combine_row(first(weights, b.count()), b, &mut out[..length]);
         out = skip(out, stride);
     }
 }
 
-/// Four rows, each of which runs on past its end.
-#[inline(always)]
-fn four_rows<E>(rows: Rows<'_, E>, row: usize) -> [&[E]; 4] {
-    [rows.onward(row), rows.onward(row + 1), rows.onward(row + 2), rows.onward(row + 3)]
+#[inline(never)]
+fn combine_row<T: Real>(weights: &[T], b: Rows<T>, sums: &mut [T]) {
+    let ((fours, rest), mut next) = (weights.as_chunks(), b.walk());
+    sums.fill(T::zero());
+    for &[p, q, r, s] in fours {
+        for (sum, [a, b, c, d]) in sums.iter_mut().zip(abreast::<T, T>([next(), next(), next(), next()])) {
+            *sum = *sum + p * a + q * b + r * c + s * d;
+        }
+    }
+    for &weight in rest {
+        sums.iter_mut().zip(next()).for_each(|(sum, &value)| *sum += weight * value);
+    }
 }
 
 /// The columns of four rows.
@@ -66,25 +79,19 @@ fn abreast<T, E: Element<T>>([a, b, c, d]: [&[E]; 4]) -> impl Iterator<Item = [T
 }
 
 #[inline(always)]
-fn four_dots<T: Real>(one: &[impl Element<T>], four: [&[impl Element<T>]; 4]) -> [T; 4] {
-    one.iter().zip(abreast(four)).fold([T::zero(); 4], |[p, q, r, s], (one, [a, b, c, d])| {
-        let one = one.value();
-        [p + one * a, q + one * b, r + one * c, s + one * d]
-    })
+fn add_scaled<T: Real>([p, q, r, s]: [T; 4], factor: T, [a, b, c, d]: [T; 4]) -> [T; 4] {
+    [p + factor * a, q + factor * b, r + factor * c, s + factor * d]
 }
 
 /// Writes four values, `step` apart, as far as `out` goes.
 #[inline(always)]
-fn scatter<T>([a, b, c, d]: [T; 4], out: &mut [T], mut place: usize, step: usize) -> Option<()> {
-    let mut put = |value| {
-        *out.get_mut(place)? = value;
-        place = place.saturating_add(step);
-        Some(())
-    };
-    put(a)?;
-    put(b)?;
-    put(c)?;
-    put(d)
+fn scatter<T>([a, b, c, d]: [T; 4], out: &mut [T], step: usize) -> Option<()> {
+    // Once a step has stayed within a slice, its multiples cannot overflow.
+    *out.get_mut(0)? = a;
+    *out.get_mut(step)? = b;
+    *out.get_mut(2 * step)? = c;
+    *out.get_mut(3 * step)? = d;
+    Some(())
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 #![no_std]
 #![no_main]
 
-use conekit_core::{Recognizer};
+use conekit_core::Recognizer;
 use conekit_firmware::meter::Stopwatch;
 use conekit_firmware::{Failure, Sensor, console, include_model};
 use cortex_m_rt::entry;
