@@ -52,8 +52,7 @@ impl<'a> Front<'a> {
         if self.pool == 1 {
             self.standardise(frame.iter().map(|value| value.to_real()), values);
         } else {
-            let sum = |group: &[S]| group.iter().map(|value| value.to_real()).reduce(T::add);
-            self.standardise(frame.chunks(self.pool).map(|group| sum(group).unwrap_or(T::zero())), values);
+            self.standardise(frame.chunks(self.pool).map(sum), values);
         }
         constant.fill(T::from_f32(self.lift));
     }
@@ -68,4 +67,12 @@ impl<'a> Front<'a> {
             *to = (value - offset.value()) * scale.value();
         }
     }
+}
+
+/// Two terms a turn, since a group is short and a turn costs more than a term.
+#[inline(always)]
+fn sum<T: Real, S: Sample<T>>(group: &[S]) -> T {
+    let (pairs, odd) = group.as_chunks();
+    let first = odd.first().map_or(T::zero(), |value| value.to_real());
+    pairs.iter().fold(first, |sum, [a, b]| sum + a.to_real() + b.to_real())
 }

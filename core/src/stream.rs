@@ -174,15 +174,18 @@ impl<'a, T: Real> Stream<'a, T> {
     }
 
     fn cheapest_pair(&self) -> (usize, usize) {
-        // A cost is gap / spread, and only one that is the least so far needs the division.
         let (mut pair, mut least) = ((0, 1), T::from_f32(1e30));
-        for (second, (cosines, &own)) in
-            self.cosines.chunks(self.slots).zip(&*self.inverse_masses).enumerate()
-        {
-            for (first, (&cosine, &other)) in cosines.iter().zip(&self.inverse_masses[..second]).enumerate() {
-                let (gap, spread) = (T::one() - cosine, own + other);
-                if gap < least * spread {
-                    (pair, least) = ((first, second), gap / spread);
+        // The newest frame is often in that pair, so its row goes first.
+        for second in (1..self.slots).rev() {
+            let own = self.inverse_masses[second];
+            // No mass is below 1, so the cosine alone rules most pairs out.
+            let floor = T::one() - least * (own + T::one());
+            for (first, &cosine) in self.cosines[second * self.slots..][..second].iter().enumerate() {
+                if cosine > floor {
+                    let cost = (T::one() - cosine) / (own + self.inverse_masses[first]);
+                    if cost < least {
+                        (pair, least) = ((first, second), cost);
+                    }
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The kernels on one number at a time, for any float type and processor.
 //!
-//! They suit a microcontroller. Each inner loop takes four rows, which are written out because a compiler
+//! They suit a microcontroller. Each inner loop takes four rows or terms, which are written out because a compiler
 //! that optimises for size unrolls nothing, and none uses a fused multiply-add, which may run in software.
 //! Every sum runs from its first term to its last.
 
@@ -8,7 +8,12 @@ use crate::{Element, Real, Rows};
 
 /// The portable [`Real::dot`].
 pub fn dot<T: Real, E: Element<T>>(a: &[T], b: &[E]) -> T {
-    a.iter().zip(b).fold(T::zero(), |sum, (&a, b)| sum + a * b.value())
+    let length = a.len().min(b.len());
+    let ((fours_a, rest_a), (fours_b, rest_b)) = (a[..length].as_chunks(), b[..length].as_chunks());
+    let sum = fours_a.iter().zip(fours_b).fold(T::zero(), |sum, (&[p, q, r, s], [a, b, c, d])| {
+        sum + p * a.value() + q * b.value() + r * c.value() + s * d.value()
+    });
+    rest_a.iter().zip(rest_b).fold(sum, |sum, (&a, b)| sum + a * b.value())
 }
 
 /// The portable [`Real::products`].
