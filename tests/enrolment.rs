@@ -29,6 +29,15 @@ fn enrolled_classes_compete_with_trained_ones() {
 }
 
 #[test]
+fn enrolled_classes_compete_with_references_of_a_higher_rank() {
+    let model = Trainer::new().method(conekit::Method::Msm).rank(12).input_rank(5);
+    let model = model.fit(&mixtures(&[7; 3], 14, 1)).unwrap();
+    let enrolled = enrol(&model.core(), &mixtures(&[0, 0, 0, 6, 6], 14, 2).sets);
+    assert!(model.header().learning.enrolled_gain > 1.1);
+    assert_eq!(misses(&model.core(), &enrolled, &mixtures(&[8; 5], 14, 3)), 0);
+}
+
+#[test]
 fn a_known_class_learns_a_new_look() {
     let (mut new, mut test) = (mixtures(&[0, 0, 0, 4, 4], 14, 2), mixtures(&[4; 5], 14, 3));
     for set in new.sets.iter_mut().chain(&mut test.sets) {

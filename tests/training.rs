@@ -178,3 +178,19 @@ fn data_that_cannot_train_is_refused_with_the_reason() {
         assert!(refusal.contains(reason), "{name}: {refusal:?} where {reason:?} is expected");
     }
 }
+
+#[test]
+fn more_classes_than_a_kernel_takes_get_a_nearest_read_out() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let set = |class: usize| conekit::Set {
+        name: class.to_string(),
+        label: class.to_string(),
+        frames: conekit::Matrix::from_fn(2, 12, |_, _| rng.f32()),
+    };
+    let data = Dataset { sets: (0..2049).map(set).collect(), ..Dataset::default() };
+    let model = Trainer::new().fit(&data).unwrap();
+    assert!(model.as_bytes().len() < 300_000, "the size is linear in the classes and in the frames");
+    assert!(data.sets[..50].iter().all(|set| model.classify(&set.frames).unwrap().label == set.label));
+    let refusal = Trainer::new().method(conekit::Method::Gk).fit(&data).unwrap_err();
+    assert!(refusal.to_string().contains("at most 2048 classes"));
+}

@@ -7,7 +7,8 @@ use conekit::{Dataset, Error, Result, Set, Split};
 
 /// A path in the data folder: `CONEKIT_DATA`, or `../shared/data`.
 pub fn path(name: &str) -> PathBuf {
-    std::env::var_os("CONEKIT_DATA").map_or_else(|| "../shared/data".into(), PathBuf::from).join(name)
+    const BESIDE_CHECKOUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../shared/data");
+    std::env::var_os("CONEKIT_DATA").map_or_else(|| BESIDE_CHECKOUT.into(), PathBuf::from).join(name)
 }
 
 /// The labelled sets in one of its folders.

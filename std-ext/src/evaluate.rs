@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use conekit_core::model::{Comparison, Header, Method, checksum};
+use conekit_core::model::{Comparison, Header, Method, Readout};
 use rayon::prelude::*;
 
 use crate::{Dataset, Error, Model, Result, Set, Trainer};
@@ -120,12 +120,13 @@ impl<'a> Split<'a> {
             return Err(Error::Invalid("the number of angles must be at least 1".into()));
         }
         let settled = trainer.clone().search(false).max_size(None).max_scratch(None);
-        let settled = settled.rank(header.rank).input_rank(header.input_rank);
+        let settled = settled.rank((header.readout == Readout::Nearest).then_some(header.rank));
+        let settled = settled.input_rank(header.input_rank);
         let settled = settled.dimensions((header.projection > 0).then_some(header.projection));
         let accuracy = |&count: &usize| {
             let angles = count.min(most);
             let model = match header.comparison {
-                Comparison::Cones => model.with_cone_angles(angles)?,
+                Comparison::Cones => model.with_header(Header { angles, ..header })?,
                 _ => self.fit(&settled.clone().angles(angles))?,
             };
             Ok(share_right(&self.judge(&model)?))
@@ -141,15 +142,6 @@ impl Model {
         // The Grassmann kernel sums all of its angles as a soft span with no softness.
         let has_angles = header.comparison != Comparison::SoftSpans || header.method == Method::Gk;
         has_angles.then_some(header.rank.min(header.input_rank))
-    }
-
-    /// Of a model of cone angles, only the header depends on how many of them count.
-    fn with_cone_angles(&self, angles: usize) -> Result<Self> {
-        let mut bytes = self.as_bytes().to_vec();
-        bytes[..Header::BYTES].copy_from_slice(&Header { angles, ..*self.header() }.encode());
-        let (body, sum) = bytes.split_last_chunk_mut().expect("a model ends in a checksum");
-        *sum = checksum(body).to_le_bytes();
-        Self::from_bytes(bytes)
     }
 }
 

@@ -6,6 +6,9 @@ use conekit_core::{Front, Stream, WeightedCone};
 use crate::linalg::{principal_axes, unit_rows};
 use crate::{Error, Matrix, Result, Rows, Workspace, nmf};
 
+/// Further rounds still lower the error of the fit, but not that of a classifier.
+const NMF_ROUNDS: usize = 20;
+
 /// Unit generators, with masses that sum to 1. A set of zeros has none.
 #[derive(Clone, Debug)]
 pub(crate) struct Summary {
@@ -16,9 +19,13 @@ pub(crate) struct Summary {
 impl Summary {
     pub fn of(frames: Rows<f32>, way: InputCone, rank: usize, front: Front) -> Result<Self> {
         let generators = match way {
-            InputCone::Nmf => nmf::cone(&through(front, frames), rank).map_err(|error| {
-                Error::Invalid(format!("{error}; use `--input-cone stream` for signed features"))
-            })?,
+            InputCone::Nmf => {
+                let signed =
+                    |error| Error::Invalid(format!("{error}; use `--input-cone stream` for signed features"));
+                nmf::factorize_within(through(front, frames).rows(), rank, NMF_ROUNDS)
+                    .map_err(signed)?
+                    .generators
+            }
             InputCone::Pca => principal_axes(&unit_rows(through(front, frames).rows()).cast(), rank)?.cast(),
             _ => return Self::streamed(frames, rank, front),
         };

@@ -192,8 +192,10 @@ fn answer<'r, T: Real>(
 ) -> Result<Answer<'r, T>> {
     let header = &model.header;
     let mut scored = model.score(cone, &enrolled, scratch)?;
-    if header.readout != Readout::Nearest && enrolled.examples() > 0 {
-        scored.correct(header, enrolled);
+    if enrolled.examples() > 0 {
+        if header.readout != Readout::Nearest {
+            scored.correct(header, enrolled);
+        }
         scored.level(header, enrolled);
     }
     let Scored { input, scores, nearest, .. } = scored;

@@ -4,15 +4,17 @@ use conekit_core::subspace::normalize;
 use rayon::prelude::*;
 
 use crate::cone::{Comparer, Cone, Search};
-use crate::linalg::{add, deviations, scatter, spanning_axes, stack, unit_rows};
+use crate::linalg::{add, deviations, evenly, scatter, spanning_axes, stack, unit_rows};
 use crate::{Matrix, Real, Result, Rows};
 
 /// Up to this many cones, every pair counts.
 const ALL_PAIRS: usize = 96;
 /// Past that, each cone meets this many rivals.
 const RIVALS: usize = 12;
+/// At most this many cones seek rivals, so that time grows linearly.
+const SEEKERS: usize = 1024;
 /// How many pairs' gaps are held at a time.
-const BATCH: usize = 256;
+const BATCH: usize = 48;
 
 /// Sb of eq. 13, or of eq. 16 if `weighted`.
 pub(super) fn pairwise(cones: &[Matrix], classes: &[usize], weighted: bool) -> Result<Matrix<f64>> {
@@ -51,7 +53,8 @@ fn rivals(cones: &[Matrix], classes: &[usize]) -> Result<Vec<(usize, usize)>> {
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
         ranked.into_iter().take(RIVALS).map(move |(_, other)| (own.min(other), own.max(other)))
     };
-    let mut pairs: Vec<_> = (0..cones.len()).into_par_iter().flat_map_iter(nearest).collect();
+    let seekers: Vec<_> = evenly(cones.len(), SEEKERS).collect();
+    let mut pairs: Vec<_> = seekers.into_par_iter().flat_map_iter(nearest).collect();
     pairs.sort_unstable();
     pairs.dedup();
     Ok(pairs)

@@ -50,10 +50,14 @@ pub fn cone<'a, T: Real>(frames: impl Into<Rows<'a, T>>, rank: usize) -> Result<
 /// Nothing is random, one thread does the work, and time grows linearly with the frames. The problem is
 /// not convex, so the result is a local optimum at best.
 pub fn factorize<'a, T: Real>(frames: impl Into<Rows<'a, T>>, rank: usize) -> Result<Factors<T>> {
+    factorize_within(frames.into(), rank, MOST_ROUNDS)
+}
+
+pub(crate) fn factorize_within<T: Real>(frames: Rows<T>, rank: usize, rounds: usize) -> Result<Factors<T>> {
     if rank == 0 {
         return Err(Error::Invalid("the rank must be at least 1".into()));
     }
-    let (frames, lit) = unit_frames(frames.into())?;
+    let (frames, lit) = unit_frames(frames)?;
     let frames = frames.rows();
     // The frames themselves fit exactly, and so do the axes.
     let rank = rank.min(lit.len()).min(frames.dimension());
@@ -66,7 +70,7 @@ pub fn factorize<'a, T: Real>(frames: impl Into<Rows<'a, T>>, rank: usize) -> Re
     let mut plain = trial.generators.clone();
     let mut momentum = Momentum { share: 0.5, ceiling: 1.0 };
     let mut errors = Vec::new();
-    while errors.len() < MOST_ROUNDS {
+    while errors.len() < rounds {
         trial.fit_weights(frames, &best);
         if trial.error < best.error {
             std::mem::swap(&mut best, &mut trial);

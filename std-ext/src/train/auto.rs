@@ -3,13 +3,13 @@
 //! With few sets, choosing among many settings by their held-out accuracy picks mostly noise. So one
 //! setting is the rule, and each departure from it needs strong evidence.
 
-use conekit_core::model::{InputCone, Method, SoftSpan};
+use conekit_core::model::{InputCone, Method, Readout, SoftSpan};
 
 use super::budget::Budget;
 use super::examples::Examples;
 use super::fit::draft;
 use super::material::Material;
-use super::recipe::Recipe;
+use super::recipe::{KERNEL_CLASSES, Recipe};
 use super::ridge::describe;
 use super::trial::Trial;
 use super::{Cones, Trainer};
@@ -39,6 +39,11 @@ pub(super) fn choose(options: &Trainer, budget: Budget, examples: &Examples) -> 
         recipe
     };
     let bend = bend(&with(SHARP, 0.0), &examples.sample(BEND_SETS))?;
+    if examples.labels.len() > KERNEL_CLASSES {
+        let mut nearest = with(SHARP, bend);
+        nearest.header.readout = Readout::Nearest;
+        return Ok(nearest);
+    }
     let spans = [with(SHARP, bend), with(SOFT, bend)];
     let trials = Trial::run_each(&spans, examples)?;
     // With two sets a class a fold trains on one, which flatters the soft span.

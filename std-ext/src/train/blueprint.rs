@@ -32,6 +32,8 @@ impl<'a> Blueprint<'a> {
             lift: standardisation.lift,
             projection: projection.map_or(0, Matrix::count),
             references: references.len(),
+            // Short sets would leave most rows empty.
+            rank: references.iter().map(|(cone, _)| cone.masses.len().max(1)).max().unwrap_or(header.rank),
             shortlist: header.shortlist.min(references.len()),
             ..header
         };

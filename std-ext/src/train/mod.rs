@@ -3,6 +3,7 @@
 mod auto;
 mod blueprint;
 mod budget;
+mod enrolment;
 mod examples;
 mod fit;
 mod material;
@@ -20,7 +21,7 @@ pub use trained::Trained;
 use self::budget::Budget;
 use self::examples::Examples;
 use self::material::Material;
-use self::recipe::{Recipe, comparison, has_kernel};
+use self::recipe::{KERNEL_CLASSES, Recipe, comparison, has_kernel};
 use self::trial::Trial;
 use crate::{Dataset, Error, Model, Preprocessing, Result, Set};
 
@@ -122,9 +123,11 @@ impl Trainer {
         let examples = Examples::new(&data.sets)?;
         let recipe = self.choose(&examples, data.preprocessing)?;
         let material = Material::new(&examples, &recipe)?;
-        let (model, trial) =
-            rayon::join(|| fit::fit(&recipe, &material, &examples.all()), || Trial::run(&recipe, &material));
-        Trained::new(model?, &trial?, self.acceptance.unwrap_or(0.95))
+        let (model, (trial, gain)) = rayon::join(
+            || fit::fit(&recipe, &material, &examples.all()),
+            || rayon::join(|| Trial::run(&recipe, &material), || enrolment::gain(&recipe, &material)),
+        );
+        Trained::new(&model?, &trial?, self.acceptance.unwrap_or(0.95), gain?)
     }
 
     /// Trains a model that accepts everything, which spares the calibration.
@@ -148,6 +151,13 @@ impl Trainer {
             Method::Auto => auto::choose(self, budget, examples)?,
             named => Recipe::of(named, self, examples),
         };
+        if recipe.is_kernel() && examples.labels.len() > KERNEL_CLASSES {
+            return Err(Error::Invalid(format!(
+                "the method {} takes at most {KERNEL_CLASSES} classes, not {}; auto takes more",
+                self.method.name(),
+                examples.labels.len()
+            )));
+        }
         if self.search {
             recipe = search::search(recipe, self, examples)?;
         }

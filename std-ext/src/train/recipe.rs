@@ -40,6 +40,8 @@ pub(super) struct Recipe {
 /// Past these, sets share reference cones, so that a model's size and speed level off.
 const NEAREST_REFERENCES: usize = 1024;
 const KERNEL_REFERENCES: usize = 512;
+/// A kernel read-out grows as the square of the classes.
+pub(super) const KERNEL_CLASSES: usize = 2048;
 /// More dimensions than these cost time and gain no accuracy.
 pub(super) const DISCRIMINANT_DIMENSIONS: usize = 128;
 const WHITENED_AXES: usize = 256;
@@ -89,7 +91,12 @@ impl Recipe {
             // A standardised front finds its own lift.
             lift: if method == Auto { 1.0 } else { 0.0 },
             soft_span: SoftSpan::default(),
-            learning: Learning { ridge: if kernel { 0.03 } else { 0.0 }, ..Learning::default() },
+            learning: Learning {
+                ridge: if kernel { 0.03 } else { 0.0 },
+                explained: 0,
+                likeness: 1.0,
+                enrolled_gain: 1.0,
+            },
             threshold: f32::NEG_INFINITY,
             ..Header::default()
         };
@@ -138,7 +145,8 @@ impl Recipe {
         let cones = self.references.clamp(classes, examples.list.len());
         let own = examples.list.iter().map(|example| example.set.frames.count().min(self.header.rank));
         let pooled = !self.is_kernel() && cones < examples.list.len();
-        let generators = if pooled { self.header.rank * cones } else { own.sum() };
+        let rank = if pooled { self.header.rank } else { own.clone().max().unwrap_or(1) };
+        let generators = if pooled { rank * cones } else { own.sum() };
         let projection = match self.space {
             Space::Plain if self.axes >= lifted => 0,
             Space::Whitened if self.axes >= lifted => lifted,
@@ -148,6 +156,7 @@ impl Recipe {
         };
         Header {
             classes,
+            rank: if self.header.readout == Readout::Folded { self.header.rank } else { rank },
             label_bytes: examples.labels.iter().map(|label| label.len()).sum(),
             references: if self.header.readout == Readout::Folded { 0 } else { cones },
             projection: projection.min(lifted),

@@ -50,7 +50,8 @@ pub(super) fn fit(
     for (row, gain) in weights.rows_mut().zip(gains) {
         row.iter_mut().for_each(|weight| *weight *= f64::from(gain / typical));
     }
-    learning.enrolled_gain = 0.9 / typical.sqrt().sqrt();
+    // Fitted on spoken digits. The more sets the trained classes have, the further an enrolled one trails.
+    learning.enrolled_gain = if folded { 0.6 / typical.sqrt().sqrt() } else { 0.82 / typical.cbrt() };
 
     let images = if folded { weights.clone() } else { products(weights.rows(), kernel.rows()) };
     let explained =

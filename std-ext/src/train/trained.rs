@@ -7,6 +7,8 @@ use crate::{Model, Result};
 
 /// Fewer held-out sets than this say next to nothing of accuracy.
 const TELLING: usize = 10;
+/// Below this accuracy a class's sets differ much, so a held-out one is harder than a repeat of one.
+const VARIED: f64 = 0.8;
 
 /// A fresh model, with what training learnt about it. It prints as two lines for a person.
 #[derive(Clone, Debug)]
@@ -23,10 +25,18 @@ pub struct Trained {
 }
 
 impl Trained {
-    pub(super) fn new(model: Model, trial: &Trial, acceptance: f64) -> Result<Self> {
+    pub(super) fn new(
+        model: &Model,
+        trial: &Trial,
+        acceptance: f64,
+        enrolled_gain: Option<f32>,
+    ) -> Result<Self> {
         let (held_out, threshold) = (trial.0.len(), trial.threshold(acceptance));
+        let mut header = *model.header();
+        header.threshold = threshold.unwrap_or(f32::NEG_INFINITY);
+        header.learning.enrolled_gain = enrolled_gain.unwrap_or(header.learning.enrolled_gain);
         Ok(Self {
-            model: model.with_threshold(threshold.unwrap_or(f32::NEG_INFINITY))?,
+            model: model.with_header(header)?,
             expected_accuracy: (held_out >= TELLING).then(|| 1.0 - trial.misses() as f64 / held_out as f64),
             held_out,
             acceptance: (threshold.is_some() || acceptance == 1.0).then_some(acceptance),
@@ -48,9 +58,14 @@ impl fmt::Display for Trained {
         match self.expected_accuracy {
             Some(accuracy) => writeln!(
                 f,
-                "expect about {:.0}% accuracy (from {} held-out sets).",
+                "expect about {:.0}% accuracy (from {} held-out sets){}.",
                 100.0 * accuracy,
-                self.held_out
+                self.held_out,
+                if accuracy < VARIED {
+                    ", and more on the very speakers or objects it was trained on"
+                } else {
+                    ""
+                }
             )?,
             None => writeln!(f, "there are too few sets to tell what accuracy to expect.")?,
         }

@@ -6,6 +6,7 @@ use super::examples::Examples;
 use super::fit::fit;
 use super::material::Material;
 use super::recipe::Recipe;
+use crate::linalg::evenly;
 use crate::{Method, Prediction, Result};
 
 /// `auto` stakes its choice on the folds. For a named method three do, at a third of the cost of five.
@@ -13,6 +14,8 @@ const AUTO_FOLDS: usize = 5;
 const NAMED_FOLDS: usize = 3;
 /// No further fold is run once this many sets have been held out.
 const ENOUGH: usize = 300;
+/// The most sets that one fold holds out.
+const MOST_HELD: usize = 1000;
 /// The most sets that recipes are compared on.
 const SAMPLE: usize = 600;
 /// A gain counts when it is this many standard errors. Less is mostly noise.
@@ -114,7 +117,8 @@ fn folds(recipe: &Recipe, examples: &Examples) -> Vec<Vec<usize>> {
     let all = examples.all();
     let classes: Vec<_> = examples.by_class(&all).into_iter().filter(|sets| sets.len() > 1).collect();
     let fold = |fold: usize| {
-        classes.iter().flat_map(|sets| sets.iter().copied().skip(fold).step_by(count)).collect()
+        let sets: Vec<_> = classes.iter().flat_map(|sets| sets.iter().skip(fold).step_by(count)).collect();
+        evenly(sets.len(), MOST_HELD).map(|index| *sets[index]).collect()
     };
     let mut held = 0;
     let needed = |fold: &Vec<usize>| {
