@@ -7,7 +7,7 @@ use crate::linalg::{principal_axes, unit_rows};
 use crate::{Error, Matrix, Result, Rows, Workspace, nmf};
 
 /// Further rounds still lower the error of the fit, but not that of a classifier.
-const NMF_ROUNDS: usize = 20;
+const REFERENCE_ROUNDS: usize = 20;
 
 /// Unit generators, with masses that sum to 1. A set of zeros has none.
 #[derive(Clone, Debug)]
@@ -19,17 +19,26 @@ pub(crate) struct Summary {
 impl Summary {
     pub fn of(frames: Rows<f32>, way: InputCone, rank: usize, front: Front) -> Result<Self> {
         let generators = match way {
-            InputCone::Nmf => {
-                let signed =
-                    |error| Error::Invalid(format!("{error}; use `--input-cone stream` for signed features"));
-                nmf::factorize_within(through(front, frames).rows(), rank, NMF_ROUNDS)
-                    .map_err(signed)?
-                    .generators
-            }
+            InputCone::Nmf => nmf::cone(&through(front, frames), rank).map_err(|error| {
+                Error::Invalid(format!("{error}; use `--input-cone stream` for signed features"))
+            })?,
             InputCone::Pca => principal_axes(&unit_rows(through(front, frames).rows()).cast(), rank)?.cast(),
             _ => return Self::streamed(frames, rank, front),
         };
-        Ok(Self { masses: vec![1.0 / generators.count() as f32; generators.count()], generators })
+        Ok(Self::evenly_weighted(generators))
+    }
+
+    /// The same, for a reference.
+    pub fn of_reference(frames: Rows<f32>, way: InputCone, rank: usize, front: Front) -> Result<Self> {
+        if way != InputCone::Nmf {
+            return Self::of(frames, way, rank, front);
+        }
+        let factors = nmf::factorize_within(through(front, frames).rows(), rank, REFERENCE_ROUNDS)?;
+        Ok(Self::evenly_weighted(factors.generators))
+    }
+
+    fn evenly_weighted(generators: Matrix) -> Self {
+        Self { masses: vec![1.0 / generators.count() as f32; generators.count()], generators }
     }
 
     fn streamed(frames: Rows<f32>, rank: usize, front: Front) -> Result<Self> {

@@ -4,9 +4,10 @@ use conekit_core::Front;
 use conekit_core::model::{Header, InputCone};
 use rayon::prelude::*;
 
-use super::examples::Examples;
+use super::examples::{Example, Examples};
 use super::recipe::Recipe;
 use super::standardise::Standardisation;
+use crate::evaluate::in_order;
 use crate::linalg::{stack, unit_rows};
 use crate::summary::Summary;
 use crate::{Matrix, Result, Rows};
@@ -26,20 +27,14 @@ impl<'a> Material<'a> {
         let header = &recipe.header;
         let standardisation = Standardisation::of(examples, header);
         let front = standardisation.front(header);
-        let cones = |way, rank| {
-            let cones: Vec<_> = examples
-                .list
-                .par_iter()
-                .map(|example| {
-                    Summary::of(example.set.frames.rows(), way, rank, front)
-                        .map_err(|error| error.in_file(&example.set.name))
-                })
-                .collect();
-            cones.into_iter().collect::<Result<Vec<_>>>()
-        };
-        let inputs = cones(header.input_cone, header.input_rank)?;
+        let inputs = in_order(&examples.list, |_, Example { set, .. }| {
+            Summary::of(set.frames.rows(), header.input_cone, header.input_rank, front)
+                .map_err(|error| error.in_file(&set.name))
+        })?;
         let own = !recipe.is_kernel() && recipe.references >= examples.list.len();
-        let own_references = if own { cones(recipe.reference_cone, header.rank)? } else { Vec::new() };
+        let own_references = in_order(if own { &examples.list } else { &[] }, |_, Example { set, .. }| {
+            Summary::of_reference(set.frames.rows(), recipe.reference_cone, header.rank, front)
+        })?;
         Ok(Self { examples, standardisation, inputs, own_references, recipe: *recipe })
     }
 
@@ -75,7 +70,7 @@ impl<'a> Material<'a> {
             [only] if !self.own_references.is_empty() => Ok(self.own_references[only].clone()),
             _ => {
                 let frames = stack(group.iter().map(|&member| self.examples.list[member].set.frames.rows()));
-                Summary::of(frames.rows(), recipe.reference_cone, recipe.header.rank, self.front())
+                Summary::of_reference(frames.rows(), recipe.reference_cone, recipe.header.rank, self.front())
             }
         };
         groups.par_iter().map(|group| Ok((reference(group)?, self.class(group[0])))).collect()

@@ -1,6 +1,6 @@
 //! The kernel read-out: one-against-rest ridge regression on what the core computes for each set.
 
-use conekit_core::model::{Header, Learning, Readout};
+use conekit_core::model::{Comparison, Header, Learning, Readout};
 use rayon::prelude::*;
 
 use super::material::Material;
@@ -11,6 +11,8 @@ use crate::{Matrix, Model, Result};
 const BLOCK: usize = 1024;
 /// Keeps duplicate references from making the normal equations singular.
 const JITTER: f64 = 1e-4;
+/// The ridge grows by this many times a kernel's most negative eigenvalue, to stay well clear of it.
+const SHORTFALLS: f64 = 3.0;
 
 /// How many directions are stored for enrolment. They would otherwise grow as the square of the classes.
 pub(super) fn most_explained(header: &Header, classes: usize) -> usize {
@@ -33,17 +35,21 @@ pub(super) fn fit(
     let folded = header.readout == Readout::Folded;
     let described = describe(draft, material, landmarks)?;
     let kernel = if folded { products(described.rows(), described.rows()) } else { described.clone() };
+    let shortfall = shortfall(header, &kernel)?;
+    let ridge = header.learning.ridge + (SHORTFALLS * shortfall) as f32;
     let mut weights = if landmarks.len() == members.len() {
         let mut ridged = kernel.clone();
-        add_ridge(&mut ridged, header.learning.ridge.into());
+        add_ridge(&mut ridged, ridge.into());
         let weights = solve(&ridged, &targets(material, members));
         if folded { combine(weights.rows(), described.rows()) } else { weights }
     } else {
-        by_normal_equations(draft, material, members, &kernel)?
+        let mut penalty = kernel.clone();
+        add_ridge(&mut penalty, shortfall);
+        by_normal_equations(draft, material, members, &penalty)?
     };
 
     let classes: Vec<_> = landmarks.iter().map(|&landmark| material.class(landmark)).collect();
-    let mut learning = Learning { likeness: likeness(&kernel, &classes), ..header.learning };
+    let mut learning = Learning { ridge, likeness: likeness(&kernel, &classes), ..header.learning };
     let gains: Vec<_> =
         material.examples.by_class(members).iter().map(|sets| learning.gain(sets.len())).collect();
     let typical = gains.iter().sum::<f32>() / gains.len() as f32;
@@ -58,6 +64,14 @@ pub(super) fn fit(
         explained(&products(images.rows(), weights.rows()), most_explained(header, header.classes))?;
     learning.explained = explained.count();
     Ok(([weights.cast(), explained.cast()], learning))
+}
+
+/// How far the kernel's least eigenvalue is below 0, as it can be where angles have unequal weights.
+fn shortfall(header: &Header, kernel: &Matrix<f64>) -> Result<f64> {
+    if header.comparison != Comparison::Spans {
+        return Ok(0.0);
+    }
+    Ok(Eigen::of(kernel)?.values.iter().fold(0.0, |most, &value| f64::max(most, -value)))
 }
 
 /// A row for each class: 1 for its members and 0 for the rest.

@@ -61,11 +61,7 @@ impl fmt::Display for Trained {
                 "expect about {:.0}% accuracy (from {} held-out sets){}.",
                 100.0 * accuracy,
                 self.held_out,
-                if accuracy < VARIED {
-                    ", and more on the very speakers or objects it was trained on"
-                } else {
-                    ""
-                }
+                if accuracy < VARIED { ", and more on repeats of the sets it was trained on" } else { "" }
             )?,
             None => writeln!(f, "there are too few sets to tell what accuracy to expect.")?,
         }
