@@ -38,19 +38,20 @@ def arrays(folder: Path, frames: NDArray[np.float64]) -> Iterator[Row]:
 
 def tables(folder: Path, frames: NDArray[np.float64]) -> Iterator[Row]:
     path, table = folder / "frames.csv", pandas.DataFrame(frames.round(4)).add_prefix("x")
-    for name, form in {
+    forms: dict[str, dict[str, object]] = {
         "CSV": {},
         "CSV with decimal commas": {"sep": ";", "decimal": ","},
         "Quoted CSV": {"quoting": 1},
         "UTF-16 TSV": {"sep": "\t", "encoding": "utf-16"},
-    }.items():
+    }
+    for name, form in forms.items():
         table.to_csv(path, index=False, **form)
         yield row("{}, {} × {}".format(name, *frames.shape), path, "pandas", partial(pandas.read_csv, **form))
 
 
 def pixels(folder: Path) -> ArrayLike:
     images = (Image.open(file).convert("L") for file in folder.iterdir())
-    return [np.ravel(image.resize((32, 32), Image.Resampling.BILINEAR)) for image in images]
+    return [np.asarray(image.resize((32, 32), Image.Resampling.BILINEAR)).ravel() for image in images]
 
 
 def images(folder: Path, rng: np.random.Generator) -> Iterator[Row]:
