@@ -1,7 +1,7 @@
 //! How recordings became frames, as a model remembers it.
 
 /// How recordings became frames.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Preprocessing {
     /// The frames were given as numbers.
@@ -21,10 +21,17 @@ pub enum Preprocessing {
         /// Samples a second.
         sample_rate: u32,
     },
+    /// The frames were given as numbers, in columns with names.
+    Table {
+        /// A hash of the names, sorted.
+        names: u16,
+        /// A hash of the names in the order of the columns.
+        order: u16,
+    },
 }
 
 /// What is measured on an image.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum ImageFeatures {
     /// Grey levels.

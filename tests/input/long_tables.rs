@@ -5,6 +5,7 @@ use conekit::{Dataset, Result};
 
 use super::files::put;
 use super::refused;
+use crate::support::{conekit, json_lines};
 
 /// Each set as `name|label|values`.
 fn open_with(text: &str, options: &ReadOptions) -> Result<Vec<String>> {
@@ -80,4 +81,22 @@ fn a_table_to_classify_needs_no_labels() {
     assert_eq!(names(&many), ["b", "a"]);
     assert_eq!(names(&one), [one.to_str().unwrap()]);
     refused(read_matrix::<f64>(&many, &ReadOptions::default()), &["many.csv", "2 sets"]);
+}
+
+#[test]
+fn a_model_refuses_its_own_columns_in_another_order() {
+    let folder = tempfile::tempdir().unwrap();
+    let rows = "1,a,9,1\n2,a,7,2\n3,b,1,8\n4,b,2,6\n";
+    let data = put(&folder, "data.csv", format!("set,label,x,y\n{rows}"));
+    let swapped = put(&folder, "swapped.csv", format!("set,label,Y,X\n{rows}"));
+    let model = folder.path().join("model.cone");
+    assert!(conekit(&[&"train", &data, &"-o", &model]).status.success());
+    for output in [conekit(&[&"classify", &model, &swapped]), conekit(&[&"eval", &data, &"--test", &swapped])]
+    {
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(!output.status.success() && message.contains("swapped.csv: its columns"), "{message}");
+    }
+    let scores = ["X, Y\n8,1\n", "8,1\n", "u,v\n8,1\n"]
+        .map(|text| json_lines(&conekit(&[&"classify", &model, &put(&folder, "set.csv", text), &"--json"])));
+    assert!(scores.iter().all(|found| found[0]["label"] == "a" && *found == scores[0]));
 }

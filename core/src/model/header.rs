@@ -123,6 +123,7 @@ impl Header {
             Preprocessing::Image { width, height, features } => {
                 [2 + features as u32, u32::from(width) | u32::from(height) << 16]
             }
+            Preprocessing::Table { names, order } => [5, u32::from(names) | u32::from(order) << 16],
         };
         let count = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
         let words: [u32; WORDS] = [
@@ -197,7 +198,7 @@ impl Header {
         ) else {
             return None;
         };
-        let (width, height) = (words[9] as u16, (words[9] >> 16) as u16);
+        let (low, high) = (words[9] as u16, (words[9] >> 16) as u16);
         Some(Self {
             method,
             input_cone,
@@ -208,9 +209,10 @@ impl Header {
             preprocessing: match words[8] {
                 0 => Preprocessing::None,
                 1 => Preprocessing::Audio { sample_rate: words[9] },
-                2 => Preprocessing::Image { width, height, features: ImageFeatures::Pixels },
-                3 => Preprocessing::Image { width, height, features: ImageFeatures::Hog },
-                4 => Preprocessing::Image { width, height, features: ImageFeatures::Lbp },
+                2 => Preprocessing::Image { width: low, height: high, features: ImageFeatures::Pixels },
+                3 => Preprocessing::Image { width: low, height: high, features: ImageFeatures::Hog },
+                4 => Preprocessing::Image { width: low, height: high, features: ImageFeatures::Lbp },
+                5 => Preprocessing::Table { names: low, order: high },
                 _ => return None,
             },
             features: words[10] as usize,

@@ -101,16 +101,18 @@ fn label(folder: Option<&str>, column: Option<String>, named: bool) -> Result<St
     }
 }
 
-/// The preprocessing of the files that had any.
+/// The preprocessing of the files that had any, or else the commonest names of columns.
 fn shared_preprocessing(paths: &[&Path], contents: &[Contents<f32>]) -> Result<Preprocessing> {
     let describe = |preprocessing| match preprocessing {
         Preprocessing::Audio { sample_rate } => format!("sound at {sample_rate} Hz"),
         _ => "images".to_owned(),
     };
     let kinds = paths.iter().zip(contents).map(|(path, contents)| (*path, contents.preprocessing));
-    let kinds: Vec<_> = kinds.filter(|(_, kind)| *kind != Preprocessing::None).collect();
-    let Some(&(example, usual)) = commonest(&kinds, |(_, kind)| describe(*kind)) else {
-        return Ok(Preprocessing::None);
+    let kinds = kinds.filter(|(_, kind)| *kind != Preprocessing::None);
+    let (tables, kinds): (Vec<_>, Vec<_>) =
+        kinds.partition(|(_, kind)| matches!(kind, Preprocessing::Table { .. }));
+    let Some(&(example, usual)) = commonest(&kinds, |&(_, kind)| kind) else {
+        return Ok(commonest(&tables, |&(_, kind)| kind).map_or(Preprocessing::None, |&(_, kind)| kind));
     };
     if let Some(&(odd, kind)) = kinds.iter().find(|(_, kind)| *kind != usual) {
         let (kind, example, usual) = (describe(kind), example.display(), describe(usual));

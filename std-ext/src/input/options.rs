@@ -27,6 +27,8 @@ pub struct ReadOptions {
     pub kept_columns: Vec<String>,
     /// The sample rate that recordings must have, if any.
     pub sample_rate: Option<u32>,
+    /// The `names` and `order` of [`Preprocessing::Table`]: a table with those names must have that order.
+    pub column_hashes: Option<(u16, u16)>,
     /// The length that frames must have, if any.
     pub dimension: Option<usize>,
 }
@@ -50,7 +52,8 @@ pub enum Decimal {
 }
 
 impl ReadOptions {
-    /// Reads files as those behind a model or a data set were read, and refuses another sample rate.
+    /// Reads files as those behind a model or a data set were read, and refuses another sample rate or
+    /// another order of named columns.
     #[must_use]
     pub fn like(self, preprocessing: Preprocessing) -> Self {
         match preprocessing {
@@ -59,6 +62,7 @@ impl ReadOptions {
                 Self { size: Some((width, height)), features, ..self }
             }
             Preprocessing::Audio { sample_rate } => Self { sample_rate: Some(sample_rate), ..self },
+            Preprocessing::Table { names, order } => Self { column_hashes: Some((names, order)), ..self },
         }
     }
 }

@@ -27,6 +27,7 @@ impl Inspect {
                 format!("images at {width}x{height}, {features:?}").to_lowercase()
             }
             Preprocessing::Audio { sample_rate } => format!("mel bands of sound at {sample_rate} Hz"),
+            Preprocessing::Table { .. } => "none; the order of named columns is checked".into(),
         };
         let limit = |count| (count > 0).then_some(count);
         let facts = json!({

@@ -5,6 +5,7 @@ mod clock;
 mod columns;
 mod decimal;
 mod header;
+mod names;
 mod number;
 mod plain;
 mod sets;
@@ -71,9 +72,8 @@ pub(super) fn read<T: Real>(source: impl Read, options: &ReadOptions) -> Result<
         return Ok(Contents { parts, preprocessing: Preprocessing::None, columns: Vec::new() });
     }
     clocks.check(&head, &columns)?;
-    let names = columns.features.iter().filter_map(|&column| head.names(column).next());
-    let columns = names.map(|name| String::from_utf8_lossy(name).into_owned()).collect();
-    Ok(Contents { parts, preprocessing: Preprocessing::None, columns })
+    let columns = names::of_features(&head, &columns);
+    Ok(Contents { parts, preprocessing: names::remember(&columns, options)?, columns })
 }
 
 fn is_finite_as<T: Real>(value: f64) -> bool {
