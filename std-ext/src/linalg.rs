@@ -70,7 +70,10 @@ pub(crate) fn spanning_axes(rows: &Matrix<f64>, limit: usize) -> Result<Matrix<f
     let (gram, mut weights) = (symmetric_products(rows.rows(), rows.rows()), vec![0.0; count * count]);
     let mut workspace = Workspace::default();
     let weights = orthonormalizer(gram.rows(), &mut weights, workspace.lend(orthonormalizer_need(count)))?;
-    Ok(combine(weights, rows.rows()))
+    let axes = combine(weights, rows.rows());
+    // Nearly dependent rows take large weights, whose rounding skews the axes. A second pass mends that.
+    let skewed = weights.iter().flatten().any(|weight| weight.abs() > 1e3);
+    if skewed { spanning_axes(&axes, limit) } else { Ok(axes) }
 }
 
 /// The rows x with S x = each row of `right`.
