@@ -6,6 +6,7 @@ mod cli;
 mod cones;
 mod damage;
 mod enrolment;
+mod fuzz_finds;
 mod input;
 mod methods;
 mod models;

@@ -70,7 +70,9 @@ impl<'a, 'm: 'a, T: Real, M: Deref<Target = Model<'m>>> Recognizer<'a, T, M> {
     where
         T: Pod,
     {
-        let (need, given) = (model.header.need::<T>(0), scratch.len());
+        // The first enrolled example may need more indices. Later ones need only floats.
+        let given = scratch.len();
+        let need = model.header.need::<T>(usize::from(given >= model.header.scratch_bytes::<T>(1)));
         let spare = Need::new(given.saturating_sub(need.bytes::<T>()) / size_of::<T>(), 0);
         let scratch = Scratch::from_bytes(scratch, need.and(spare))?;
         Self::with_scratch(model, scratch).map(|recognizer| Self { given, ..recognizer })
