@@ -1,7 +1,8 @@
 //! The validation suite passes, is repeatable, and can fail.
 
+use conekit::cone::Search;
 use conekit::validate::strategies::{cones, nnls_problems};
-use conekit::validate::{Outcome, Suite, Violation, check, oracle, within};
+use conekit::validate::{Outcome, Property, Suite, Violation, check, oracle, within};
 use conekit::{Matrix, Rows};
 
 use crate::support::shared;
@@ -28,20 +29,35 @@ fn every_property_holds_in_f64() {
 }
 
 #[test]
+fn every_property_of_models_holds() {
+    assert_clean(Property::of_models().iter().map(|property| property.run(SUITE)).collect());
+}
+
+#[test]
 fn outcomes_depend_on_the_seed_and_not_on_the_threads() {
     let run = |threads, seed| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| Suite { cases: 40, seed }.core::<f32>())
+        pool.install(|| Suite { cases: 40, seed }.run::<f32>())
     };
     assert_eq!(run(1, 0), run(5, 0));
     assert_ne!(run(1, 0), run(1, 1));
 }
 
 #[test]
+fn more_starts_miss_less_often() {
+    let searches = [Search::with_starts(1), Search::with_starts(3), Search::default()];
+    let [one, three, all] = SUITE.misses(4, searches).unwrap();
+    assert!(2 * all.pairs > SUITE.cases);
+    assert!(one.any > three.any && one.any > one.first && one.first > 0, "{one:?} {three:?}");
+    assert_eq!(all.any, 0);
+}
+
+#[test]
 fn a_failing_case_is_shrunk() {
-    let outcome = SUITE.property("few rows", cones::<f64>(1..=9, 1..=9), |cone| {
+    let outcome = Property::new("few rows", cones::<f64>(1..=9, 1..=9), |cone| {
         within("the count", cone.count() as f64, 2.0)
-    });
+    })
+    .run(SUITE);
     let failure = outcome.failure.unwrap();
     assert!(0 < outcome.failed && outcome.failed < outcome.cases);
     assert_eq!(failure.violation.to_string(), "the count is 3.000e0, but may be at most 2.000e0");
@@ -51,18 +67,19 @@ fn a_failing_case_is_shrunk() {
 #[test]
 fn nan_and_panics_are_violations() {
     assert!(within("an error", f64::NAN, 1.0).is_err());
-    let outcome =
-        Suite { cases: 1, seed: 0 }.property("index", 5..6usize, |&index| within("x", [0.0][index], 1.0));
+    let outcome = Property::new("index", 5..6usize, |&index| within("x", [0.0][index], 1.0))
+        .run(Suite { cases: 1, seed: 0 });
     assert_eq!(outcome.failure.unwrap().violation, Violation::Broken("it panicked".into()));
 }
 
 #[test]
 fn clipping_each_weight_alone_is_caught() {
-    let outcome = SUITE.property("clipped", nnls_problems::<f64>(2..=4, 2..=4), |problem| {
+    let outcome = Property::new("clipped", nnls_problems::<f64>(2..=4, 2..=4), |problem| {
         let products = Matrix::products(Rows::single(&problem.point), problem.cone.rows());
         let weights: Vec<f64> = products.values().iter().map(|product| product.max(0.0)).collect();
         check::kkt(problem.cone.rows(), &problem.free, &problem.point, &weights)
-    });
+    })
+    .run(SUITE);
     assert!(2 * outcome.failed > outcome.cases);
 }
 

@@ -1,7 +1,7 @@
 //! A third float type: the `qd` crate's double-double, which carries about 31 digits.
 //!
 //! Implementing [`Real`] takes the arithmetic operators and five functions. Every algorithm of the core then
-//! runs in the new type, with tolerances from its epsilon, and [`Suite::core`] tests that they do.
+//! runs in the new type, with tolerances from its epsilon, and [`Suite::run`] tests that they do.
 //!
 //! ```text
 //! cargo run --example double_double
@@ -97,7 +97,7 @@ impl One for DoubleDouble {
 
 fn main() -> ExitCode {
     let mut status = ExitCode::SUCCESS;
-    for outcome in Suite::default().core::<DoubleDouble>() {
+    for outcome in (Suite { cases: 300, seed: 0 }).run::<DoubleDouble>() {
         println!("{:44} {:.1e}", outcome.property, outcome.worst.map_or(f64::NAN, |worst| worst.error));
         if let Some(failure) = outcome.failure {
             println!("FAILED {failure}");

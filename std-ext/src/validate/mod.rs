@@ -5,7 +5,7 @@
 //! ```
 //! use conekit::validate::Suite;
 //!
-//! for outcome in (Suite { cases: 20, seed: 1 }).core::<f32>() {
+//! for outcome in (Suite { cases: 20, seed: 1 }).run::<f32>() {
 //!     assert_eq!(outcome.failure, None, "{}", outcome.property);
 //! }
 //! ```
@@ -14,6 +14,7 @@
 //! and [`oracle`] solves small ones exactly.
 
 pub mod check;
+mod misses;
 pub mod oracle;
 mod plain;
 mod properties;
@@ -21,5 +22,6 @@ mod runner;
 pub mod strategies;
 mod verdict;
 
-pub use runner::{Failure, Outcome, Suite};
+pub use misses::Misses;
+pub use runner::{Failure, Outcome, Property, Suite};
 pub use verdict::{Measure, Verdict, Violation, all, same, within};

@@ -60,21 +60,54 @@ impl fmt::Display for Failure {
     }
 }
 
+/// A claim about every case that a strategy makes.
+///
+/// ```
+/// use conekit::cone::Cone;
+/// use conekit::validate::{Property, Suite, check, strategies::nnls_problems};
+///
+/// let optimal = Property::new("optimal", nnls_problems::<f64>(1..=8, 1..=8), |problem| {
+///     let weights = Cone::new(&problem.cone)?.project(&problem.point)?.weights;
+///     check::kkt(problem.cone.rows(), &[], &problem.point, &weights)
+/// });
+/// assert_eq!(optimal.run(Suite::default()).failure, None);
+/// ```
+pub struct Property {
+    /// The claim, in a few words.
+    pub name: &'static str,
+    run: Box<dyn Fn(Suite) -> Outcome>,
+}
+
+impl Property {
+    /// The `test` returns a [`Measure`], or `None` for a case that the claim does not apply to.
+    pub fn new<S: Strategy + Sync + 'static, M: Into<Option<Measure>>>(
+        name: &'static str,
+        strategy: S,
+        test: impl Fn(&S::Value) -> Result<M, Violation> + Sync + 'static,
+    ) -> Self {
+        Self { name, run: Box::new(move |suite| suite.outcome(name, &strategy, &test)) }
+    }
+
+    /// Tries the suite's cases in parallel, and shrinks the first that fails.
+    pub fn run(&self, suite: Suite) -> Outcome {
+        (self.run)(suite)
+    }
+}
+
 impl Suite {
-    /// Tries one property, which returns a [`Measure`], or `None` for a case that it does not apply to.
-    pub fn property<S: Strategy + Sync, M: Into<Option<Measure>>>(
+    fn outcome<S: Strategy + Sync, M: Into<Option<Measure>>>(
         self,
         property: &'static str,
-        strategy: S,
+        strategy: &S,
         test: impl Fn(&S::Value) -> Result<M, Violation> + Sync,
     ) -> Outcome {
         let judge = |case: &S::Value| match catch_unwind(AssertUnwindSafe(|| test(case))) {
             Ok(verdict) => verdict.map(Into::into),
             Err(_) => Err(Violation::Broken("it panicked".into())),
         };
-        let tally = self.tally(&|index| judge(&self.case(&strategy, index).current()));
+        let tally = self.tally(&|index| judge(&self.case(strategy, index).current()));
         let failure = tally.first_failure.map(|(index, mut violation)| {
-            let mut tree = self.case(&strategy, index);
+            let mut tree = self.case(strategy, index);
             let mut input = tree.current();
             let mut moved = tree.simplify();
             for _ in 0..SHRINK_STEPS {

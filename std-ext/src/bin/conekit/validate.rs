@@ -2,8 +2,12 @@
 
 use std::io::{self, Write};
 
-use conekit::validate::{Outcome, Suite};
+use conekit::cone::Search;
+use conekit::validate::{Misses, Outcome, Property, Suite};
+use conekit::{Error, Result};
 use serde_json::json;
+
+use crate::output::{progress, row, table};
 
 /// Check the numerics on this machine against properties that must hold.
 #[derive(Debug, clap::Args)]
@@ -15,51 +19,100 @@ pub struct Validate {
     /// Chooses the cases. The same seed gives the same result.
     #[arg(long, value_name = "S", default_value_t = Suite::default().seed)]
     seed: u64,
-    /// Print one JSON object for each property and float type.
+    /// Try only the properties whose names contain this text.
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+    /// Count instead how often the search for cone angles misses the global optimum.
+    #[arg(long, conflicts_with = "only")]
+    misses: bool,
+    /// Print one JSON object for each row of the tables.
     #[arg(long)]
     json: bool,
 }
 
 impl Validate {
     /// Prints the outcomes, and returns whether every property held.
-    pub fn run(&self, out: &mut dyn Write) -> conekit::Result<bool> {
-        let suite = Suite { cases: self.cases, seed: self.seed };
-        let runs: [(&str, fn(Suite) -> Vec<Outcome>); 2] =
-            [("f32", Suite::run::<f32>), ("f64", Suite::run::<f64>)];
-        let mut failures = 0;
-        for (float, run) in runs {
-            let outcomes = run(suite);
-            failures += outcomes.iter().filter(|outcome| outcome.failed > 0).count();
-            if self.json { lines(out, float, &outcomes) } else { table(out, float, &outcomes) }?;
-            out.flush()?;
+    pub fn run(&self, out: &mut dyn Write) -> Result<bool> {
+        let suite @ Suite { cases, seed } = Suite { cases: self.cases, seed: self.seed };
+        if self.misses {
+            return self.count_misses(suite, out).map(|()| true);
         }
-        if !self.json {
-            let Suite { cases, seed } = suite;
-            match failures {
-                0 => writeln!(out, "Every property held on {cases} cases, from seed {seed}."),
-                _ => writeln!(
-                    out,
-                    "Properties that failed: {failures}. To repeat: --cases {cases} --seed {seed}"
-                ),
-            }?;
+        let mut failures = 0;
+        for (group, properties) in self.groups()? {
+            failures += self.try_group(suite, group, &properties, out)?;
+        }
+        match failures {
+            _ if self.json => {}
+            0 => writeln!(out, "Every property held on {cases} cases, from seed {seed}.")?,
+            _ => {
+                writeln!(out, "Properties that failed: {failures}. To repeat: --cases {cases} --seed {seed}")?
+            }
         }
         Ok(failures == 0)
     }
+
+    fn groups(&self) -> Result<Vec<(&'static str, Vec<Property>)>> {
+        let text = self.only.as_deref().unwrap_or_default();
+        let mut groups = vec![
+            ("f32", Property::of_algorithms::<f32>()),
+            ("f64", Property::of_algorithms::<f64>()),
+            ("models", Property::of_models()),
+        ];
+        groups.retain_mut(|(_, properties)| {
+            properties.retain(|property| property.name.to_lowercase().contains(&text.to_lowercase()));
+            !properties.is_empty()
+        });
+        if groups.is_empty() {
+            let advice = "`conekit validate --cases 1` lists them";
+            return Err(Error::Invalid(format!("no property's name contains {text:?}; {advice}")));
+        }
+        Ok(groups)
+    }
+
+    /// Prints one group's outcomes, and returns the number of properties that failed.
+    fn try_group(&self, suite: Suite, group: &str, list: &[Property], out: &mut dyn Write) -> Result<usize> {
+        let bar = progress("validating", Some(list.len()));
+        let outcomes: Vec<_> = bar.wrap_iter(list.iter()).map(|property| property.run(suite)).collect();
+        drop(bar);
+        if self.json {
+            outcomes.iter().try_for_each(|outcome| line(out, group, outcome))?;
+        } else {
+            print(out, group, &outcomes)?;
+        }
+        out.flush()?;
+        Ok(outcomes.iter().filter(|outcome| outcome.failed > 0).count())
+    }
+
+    fn count_misses(&self, suite: Suite, out: &mut dyn Write) -> Result<()> {
+        let searches = [Search::with_starts(1), Search::with_starts(3), Search::default()];
+        let mut rows = vec![row!["generators", "starts", "pairs", "first angle missed", "any angle missed"]];
+        let mut lines = String::new();
+        for generators in progress("comparing", Some(3)).wrap_iter([2, 4, 6].into_iter()) {
+            let counts = suite.misses(generators, searches)?;
+            for (starts, Misses { pairs, first, any }) in ["1", "3", "all"].into_iter().zip(counts) {
+                let share = |missed| format!("{missed} ({:.2}%)", percent(missed, pairs));
+                rows.push(row![generators, starts, pairs, share(first), share(any)]);
+                let line = json!({"generators": generators, "starts": starts, "pairs": pairs, "first": first, "any": any});
+                lines += &format!("{line}\n");
+            }
+        }
+        Ok(if self.json { write!(out, "{lines}") } else { table(out, 0, &rows) }?)
+    }
 }
 
-fn table(out: &mut dyn Write, float: &str, outcomes: &[Outcome]) -> io::Result<()> {
-    let width = outcomes.iter().map(|outcome| outcome.property.len()).max().unwrap_or(0);
-    writeln!(out, "{float:width$}  worst error     bound  discarded  failed")?;
+fn percent(part: u32, whole: u32) -> f64 {
+    100.0 * f64::from(part) / f64::from(whole.max(1))
+}
+
+fn print(out: &mut dyn Write, group: &str, outcomes: &[Outcome]) -> io::Result<()> {
+    let mut rows = vec![row![group, "worst error", "bound", "discarded", "failed"]];
     for &Outcome { property, cases, discarded, failed, worst, .. } in outcomes {
-        let [error, bound] = match worst {
-            Some(worst) => {
-                [worst.error, worst.bound].map(|value| format!("{value:.1e}").replace("0.0e0", "0"))
-            }
-            None => ["-".into(), "-".into()],
-        };
-        let share = 100.0 * f64::from(discarded) / f64::from(cases);
-        writeln!(out, "{property:width$}  {error:>11}  {bound:>8}  {share:>8.1}%  {failed:>6}")?;
+        let number = |value: f64| if value == 0.0 { "0".into() } else { format!("{value:.1e}") };
+        let [error, bound] =
+            worst.map_or(["-".into(), "-".into()], |worst| [worst.error, worst.bound].map(number));
+        rows.push(row![property, error, bound, format!("{:.1}%", percent(discarded, cases)), failed]);
     }
+    table(out, 1, &rows)?;
     for outcome in outcomes {
         if let Some(failure) = &outcome.failure {
             writeln!(out, "\nFAILED {}, {failure}", outcome.property)?;
@@ -68,19 +121,17 @@ fn table(out: &mut dyn Write, float: &str, outcomes: &[Outcome]) -> io::Result<(
     writeln!(out)
 }
 
-fn lines(out: &mut dyn Write, float: &str, outcomes: &[Outcome]) -> io::Result<()> {
-    outcomes.iter().try_for_each(|outcome| {
-        let line = json!({
-            "type": float,
-            "property": outcome.property,
-            "cases": outcome.cases,
-            "discarded": outcome.discarded,
-            "failed": outcome.failed,
-            "worst_error": outcome.worst.map(|worst| worst.error),
-            "bound": outcome.worst.map(|worst| worst.bound),
-            "quantity": outcome.worst.map(|worst| worst.what),
-            "failure": outcome.failure.as_ref().map(ToString::to_string),
-        });
-        writeln!(out, "{line}")
-    })
+fn line(out: &mut dyn Write, group: &str, outcome: &Outcome) -> io::Result<()> {
+    let line = json!({
+        "group": group,
+        "property": outcome.property,
+        "cases": outcome.cases,
+        "discarded": outcome.discarded,
+        "failed": outcome.failed,
+        "worst_error": outcome.worst.map(|worst| worst.error),
+        "bound": outcome.worst.map(|worst| worst.bound),
+        "quantity": outcome.worst.map(|worst| worst.what),
+        "failure": outcome.failure.as_ref().map(ToString::to_string),
+    });
+    writeln!(out, "{line}")
 }

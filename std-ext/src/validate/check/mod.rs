@@ -4,13 +4,16 @@
 //! a sentence. One that returns an `Option` gives `None` where the input does not determine the answer.
 //! Bounds are a few ε, the type's epsilon, times the problem's sensitivity to rounding.
 
+mod angles;
 mod nnls;
 mod subspaces;
 mod training;
 
+pub use angles::{cone_cosines, cosine_tolerance, feasible_cosines, resolution};
+pub(super) use nnls::Fit;
 pub use nnls::{kkt, nearest, orthogonal_residual, reported_residual};
 pub use subspaces::canonical_cosines;
-pub use training::nmf;
+pub use training::{discriminant, nmf};
 
 use super::{Verdict, all, same, within};
 use crate::Real;

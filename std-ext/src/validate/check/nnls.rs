@@ -7,14 +7,23 @@ use crate::validate::plain::{combination, difference, dot, epsilon, norm, unit};
 use crate::validate::{Verdict, Violation, all, oracle, same, within};
 use crate::{Real, Rows};
 
+/// A solver may stop at a slope or a residual of this many ε, relative to the point.
+const STOPPING: f64 = 128.0;
+
 /// What some weights make of a point.
 pub(in crate::validate) struct Fit<T> {
     pub projection: Vec<T>,
     pub residual: Vec<T>,
+    /// The directions of the generators in use.
+    pub support: Vec<Vec<T>>,
     /// |b| + Σ|xᵢ||aᵢ|, or 1 in place of 0.
     pub scale: T,
     /// The rounding in a sum over the generators and one over the coordinates.
     pub rounding: f64,
+    /// That, and what stopping leaves.
+    pub tolerance: f64,
+    /// The slope that may be left, relative to the residual.
+    pub slope: f64,
 }
 
 impl<T: Real> Fit<T> {
@@ -23,16 +32,35 @@ impl<T: Real> Fit<T> {
         same("the point's dimension", point.len(), cone.dimension())?;
         let projection = combination(weights, cone);
         let scale = weights.iter().zip(cone.iter()).fold(norm(point), |sum, (x, a)| sum + x.abs() * norm(a));
+        let scale = if scale == T::zero() { T::one() } else { scale };
+        let rounding = 4.0 * ((cone.count() + cone.dimension()) as f64).sqrt() * epsilon::<T>();
+        let tolerance = rounding + STOPPING * epsilon::<T>() * (norm(point) / scale).to_f64();
+        let slope = rounding + STOPPING * epsilon::<T>();
+        let used = cone.iter().zip(weights).filter(|(_, weight)| !weight.is_zero());
+        let support = used.map(|(generator, _)| unit(generator)).collect();
         Ok(Self {
             residual: difference(point, &projection),
             projection,
-            scale: if scale == T::zero() { T::one() } else { scale },
-            rounding: 4.0 * ((cone.count() + cone.dimension()) as f64).sqrt() * epsilon::<T>(),
+            support,
+            scale,
+            rounding,
+            tolerance,
+            slope,
         })
     }
 
     fn relative(&self, what: &'static str, error: T) -> Verdict {
-        within(what, (error / self.scale).to_f64(), self.rounding)
+        within(what, (error / self.scale).to_f64(), self.tolerance)
+    }
+
+    /// A generator that is a cancelling sum of those in use has the sum of the rounding in their slopes.
+    fn unused(&self, generator: &[T], slope: T) -> Verdict {
+        let what = "the residual along an unused generator";
+        self.relative(what, slope).or_else(|_| {
+            let each = 4.0 * epsilon::<T>() * (norm(&self.residual) / self.scale).to_f64();
+            let inherited = each * oracle::weight(&self.support, &unit(generator));
+            within(what, (slope / self.scale).to_f64(), self.tolerance + inherited)
+        })
     }
 }
 
@@ -54,7 +82,7 @@ pub fn kkt<T: Real>(cone: Rows<T>, free: &[bool], point: &[T], weights: &[T]) ->
         if weight < T::zero() && !free {
             Err(Violation::Broken(format!("weight {index} is {weight:?}, but may not be negative")))
         } else if weight == T::zero() && !free {
-            fit.relative("the residual along an unused generator", slope)
+            fit.unused(generator, slope)
         } else {
             fit.relative("the residual along a generator in use", slope.abs())
         }
@@ -71,13 +99,14 @@ pub fn orthogonal_residual<T: Real>(cone: Rows<T>, point: &[T], weights: &[T]) -
 /// `residual` is the length of what the weights leave.
 pub fn reported_residual<T: Real>(cone: Rows<T>, point: &[T], weights: &[T], residual: T) -> Verdict {
     let fit = Fit::new(cone, point, weights)?;
-    fit.relative("the error of the reported residual", (residual - norm(&fit.residual)).abs())
+    let error = (residual - norm(&fit.residual)).abs() / fit.scale;
+    within("the error of the reported residual", error.to_f64(), fit.rounding)
 }
 
 /// No face of a small cone comes nearer to the point. On an ill-conditioned cone this says more than
 /// [`kkt`], since a slope as small as rounding can lead a long way down.
 pub fn nearest<T: Real>(cone: Rows<T>, free: &[bool], point: &[T], weights: &[T]) -> Verdict {
     let fit = Fit::new(cone, point, weights)?;
-    let least = oracle::distance(cone, free, point, T::from_f64(fit.rounding))?;
+    let least = oracle::distance(cone, free, point, T::from_f64(fit.slope))?;
     fit.relative("the residual beyond the oracle's", norm(&fit.residual) - least)
 }

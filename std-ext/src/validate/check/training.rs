@@ -1,8 +1,9 @@
 //! Checks of what training computes: NMF factors (eq. 4) and discriminant vectors (eq. 12).
 
+use crate::discriminant::Scatter;
 use crate::nmf::Factors;
-use crate::validate::plain::{combination, distance, epsilon, norm, unit};
-use crate::validate::{Verdict, all, within};
+use crate::validate::plain::{add, combination, distance, dot, epsilon, norm, unit};
+use crate::validate::{Verdict, all, same, within};
 use crate::{Real, Rows};
 
 /// The factors are non-negative, the generators have unit length, the error never rises, and the last
@@ -25,4 +26,37 @@ pub fn nmf<T: Real>(frames: Rows<T>, factors: &Factors<T>) -> Verdict {
         (reported - error).abs(),
         rounding + 4.0 * f64::EPSILON,
     )]))
+}
+
+/// Each row φ of `vectors` and its value γ satisfy Sb φ = γ (Sw + ridge) φ, the rows are orthonormal under
+/// Sw + ridge, and the values descend.
+pub fn discriminant(scatter: &Scatter, values: &[f64], vectors: Rows<f64>) -> Verdict {
+    let Scatter { axes, between, within: spread, ridge } = scatter;
+    same("the number of vectors", vectors.count(), values.len())?;
+    all(values.windows(2).map(|pair| within("the rise of an eigenvalue", pair[1] - pair[0], 0.0)))?;
+    let in_span: Vec<Vec<f64>> =
+        vectors.iter().map(|vector| axes.rows().iter().map(|axis| dot(axis, vector)).collect()).collect();
+    let (size_b, size_w) = (norm(between.values()), norm(spread.values()) + ridge);
+    // The cones are `f32`, so that is all the precision that their axes need.
+    let skews = axes.rows().iter().enumerate().flat_map(|(i, a)| {
+        axes.rows().iter().enumerate().map(move |(j, b)| (dot(a, b) - f64::from(i == j)).abs())
+    });
+    let skew = all(skews.map(|skew| within("the error of a product of axes", skew, epsilon::<f32>())))?.error;
+    // Whitening magnifies rounding by the condition number of Sw + ridge.
+    let bound = 8.0 * (axes.dimension() as f64).sqrt() * (f64::EPSILON + skew) * size_w / ridge;
+    all(in_span.iter().zip(values).enumerate().flat_map(|(index, (vector, &value))| {
+        let mut spreading = combination(vector, spread.rows());
+        add(&mut spreading, *ridge, vector);
+        let mut residual = combination(vector, between.rows());
+        add(&mut residual, -value, &spreading);
+        let scale = ((size_b + value.abs() * size_w) * norm(vector)).max(f64::MIN_POSITIVE);
+        let products = in_span.iter().enumerate().map(move |(place, other)| {
+            within(
+                "the error of a product under Sw",
+                (dot(other, &spreading) - f64::from(place == index)).abs(),
+                bound,
+            )
+        });
+        products.chain([within("the residual of the eigenproblem", norm(&residual) / scale, bound)])
+    }))
 }

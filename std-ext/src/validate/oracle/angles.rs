@@ -8,7 +8,7 @@ use conekit_core::Result;
 
 use super::faces::Face;
 use super::{MAX_GENERATORS, small};
-use crate::validate::plain::{add, difference, distance, dot, norm, reject, span, unit, units};
+use crate::validate::plain::{add, difference, distance, dot, epsilon, norm, reject, span, unit, units};
 use crate::{Matrix, Real, Rows};
 
 /// A length, weight or slope below this is taken for an exact zero.
@@ -27,8 +27,12 @@ pub struct ExactAngles {
     /// The least weight, slope or cosine whose sign decides a later angle. The answer jumps at 0.
     pub margin: f64,
     /// The shortest length that has to be told from zero, where the generators start with length 1: what
-    /// deflation leaves of a generator, its distance from the span of others, or the gap within a pair.
+    /// deflation leaves of a generator, or its distance from the span of others.
     pub detail: f64,
+    /// The least gap between the vectors of a pair that is deflated, apart from shared rays, on that scale.
+    pub gap: f64,
+    /// The most that the weights on unit generators sum to, in any locally closest first pair.
+    pub weight: f64,
 }
 
 /// The exact angles between two cones, in `f64`.
@@ -47,7 +51,8 @@ pub fn angles<T: Real>(a: Rows<T>, b: Rows<T>) -> Result<ExactAngles> {
     let [(basis_a, pivot_a), (basis_b, pivot_b)] =
         cones.each_ref().map(|cone| span(cone.units.clone(), ZERO));
     let count = basis_a.len().min(basis_b.len());
-    let mut exact = ExactAngles { cosines: vec![], lead: 1.0, margin: 1.0, detail: pivot_a.min(pivot_b) };
+    let detail = pivot_a.min(pivot_b).min(hidden_gap(a, b));
+    let mut exact = ExactAngles { cosines: vec![], lead: 1.0, margin: 1.0, detail, gap: 1.0, weight: 2.0 };
     while exact.cosines.len() < count {
         let Some(Pair { cosine, points: [p, q], .. }) = closest(&cones, &mut exact) else { break };
         exact.cosines.push(cosine.min(1.0));
@@ -58,13 +63,21 @@ pub fn angles<T: Real>(a: Rows<T>, b: Rows<T>) -> Result<ExactAngles> {
         let mut plane = vec![p];
         reject(&mut gap, &plane);
         if norm(&gap) > SAME_RAY {
-            exact.detail = exact.detail.min(norm(&gap) * cones[0].shortest().min(cones[1].shortest()));
+            exact.gap = exact.gap.min(norm(&gap) * cones[0].shortest().min(cones[1].shortest()));
             plane.push(unit(&gap));
         }
         cones = cones.map(|cone| cone.deflated(&plane));
     }
     exact.cosines.resize(count, 0.0);
     Ok(exact)
+}
+
+/// The least gap between generators that `T` tells apart and that this oracle may take for one line.
+fn hidden_gap<T: Real>(a: Rows<T>, b: Rows<T>) -> f64 {
+    let all = [units(a), units(b)].concat();
+    let pairs = (0..all.len()).flat_map(|i| (0..i).map(move |j| (i, j)));
+    let gaps = pairs.map(|(i, j)| span(vec![all[i].clone(), all[j].clone()], 4.0 * epsilon::<T>()).1);
+    gaps.filter(|&gap| gap < SAME_RAY).fold(1.0, f64::min)
 }
 
 /// What deflation has left of a cone: unit generators, and the lengths that they had shrunk to.
@@ -94,11 +107,12 @@ impl Cone {
     }
 }
 
-/// Unit vectors of the two cones, each the direction of the other's projection: a local optimum.
+/// The closest unit vectors of two faces' spans, which lie in the faces.
 struct Pair {
     cosine: f64,
     points: [Vec<f64>; 2],
     least_weight: f64,
+    total_weight: f64,
     pivots: [f64; 2],
 }
 
@@ -106,8 +120,11 @@ struct Pair {
 fn closest(cones: &[Cone; 2], exact: &mut ExactAngles) -> Option<Pair> {
     let [faces_a, faces_b] = cones.each_ref().map(|cone| Face::all(&cone.units, SAME_RAY));
     let face_pairs = faces_a[1..].iter().flat_map(|a| faces_b[1..].iter().map(move |b| [a, b]));
-    let mut pairs: Vec<Pair> = face_pairs.filter_map(|faces| local_optimum(cones, faces)).collect();
+    let mut pairs: Vec<Pair> = face_pairs.filter_map(pair_within).collect();
     pairs.sort_by(|a, b| b.cosine.total_cmp(&a.cosine));
+    // The best pair counts even if it has a slope, which then leads into a face too thin to try.
+    let top = pairs.first().map(|pair| pair.cosine);
+    pairs.retain(|pair| Some(pair.cosine) == top || is_local_optimum(cones, pair));
     exact.detail = exact.detail.min(cones[0].shortest()).min(cones[1].shortest());
 
     let Some(best) = pairs.first() else {
@@ -116,6 +133,9 @@ fn closest(cones: &[Cone; 2], exact: &mut ExactAngles) -> Option<Pair> {
         return None;
     };
     for pair in &pairs {
+        if exact.cosines.is_empty() {
+            exact.weight = exact.weight.max(pair.total_weight);
+        }
         // Opposite pairs deflate alike.
         let sign = dot(&pair.points[0], &best.points[0]).signum();
         let same = |side: usize| {
@@ -154,7 +174,11 @@ fn slopes(cone: &Cone, pair: &Pair, side: usize) -> Vec<f64> {
     cone.units.iter().map(|generator| dot(generator, other) - pair.cosine * dot(generator, own)).collect()
 }
 
-fn local_optimum(cones: &[Cone; 2], faces: [&Face<f64>; 2]) -> Option<Pair> {
+fn is_local_optimum(cones: &[Cone; 2], pair: &Pair) -> bool {
+    (0..2).all(|side| slopes(&cones[side], pair, side).iter().all(|&slope| slope <= ZERO))
+}
+
+fn pair_within(faces: [&Face<f64>; 2]) -> Option<Pair> {
     let Canonical { first: cosine, coordinates, .. } = Canonical::of(&faces[0].basis, &faces[1].basis);
     if cosine <= ZERO {
         return None;
@@ -173,8 +197,8 @@ fn local_optimum(cones: &[Cone; 2], faces: [&Face<f64>; 2]) -> Option<Pair> {
         point
     });
     let least_weight = least_nonzero(weights.iter().copied());
-    let pair = Pair { cosine, points, least_weight, pivots: faces.map(|face| face.pivot) };
-    (0..2).all(|side| slopes(&cones[side], &pair, side).iter().all(|&slope| slope <= ZERO)).then_some(pair)
+    let total_weight = sign * weights.iter().sum::<f64>();
+    Some(Pair { cosine, points, least_weight, total_weight, pivots: faces.map(|face| face.pivot) })
 }
 
 type Coordinates = [f64; MAX_GENERATORS];

@@ -17,9 +17,20 @@ pub(super) struct Face<T> {
 }
 
 impl<T: Real> Face<T> {
+    fn empty() -> Self {
+        Self { members: vec![], basis: vec![], coordinates: vec![], pivot: 1.0 }
+    }
+
+    /// The face of all these generators but those within `zero` of the span of earlier ones.
+    pub fn of(units: &[Vec<T>], zero: f64) -> Self {
+        let widen =
+            |face: Self, (index, generator): (_, &Vec<T>)| face.with(index, generator, zero).unwrap_or(face);
+        units.iter().enumerate().fold(Self::empty(), widen)
+    }
+
     /// Every face whose pivots exceed `zero`, starting with the empty one.
     pub fn all(units: &[Vec<T>], zero: f64) -> Vec<Self> {
-        let mut faces = vec![Self { members: vec![], basis: vec![], coordinates: vec![], pivot: 1.0 }];
+        let mut faces = vec![Self::empty()];
         for (index, generator) in units.iter().enumerate() {
             let larger: Vec<_> = faces.iter().filter_map(|face| face.with(index, generator, zero)).collect();
             faces.extend(larger);

@@ -25,6 +25,19 @@ fn small<T: Real>(cone: Rows<T>, dimension: usize) -> Result<Rows<T>> {
     cone.check()
 }
 
+/// The least distance of a unit generator from the span of some others, apart from rounding.
+pub(super) fn least_pivot<T: Real>(cone: Rows<T>) -> f64 {
+    Face::all(&units(cone), 4.0 * epsilon::<T>()).iter().map(|face| face.pivot).fold(1.0, f64::min)
+}
+
+/// The length of the least-squares weights of `point` on some unit generators.
+pub(super) fn weight<T: Real>(units: &[Vec<T>], point: &[T]) -> f64 {
+    let face = Face::of(units, 4.0 * epsilon::<T>());
+    let mut weights = reject(&mut point.to_vec(), &face.basis);
+    face.solve(&mut weights);
+    norm(&weights).to_f64()
+}
+
 /// The least distance from `point` to the cone, where weights x on unit generators add `cost` × Σ|x|.
 ///
 /// With no cost this is the NNLS residual. A cost of a few ε leaves out what only rounding reaches.

@@ -7,7 +7,7 @@ use proptest::prelude::Strategy;
 
 use crate::validate::plain::epsilon;
 use crate::validate::strategies::seeds;
-use crate::validate::{Outcome, Suite, Verdict, all, within};
+use crate::validate::{Property, Verdict, all, within};
 use crate::{Real, Rows};
 
 /// Past two of the widest blocks (4 vectors of 16 lanes), so that every loop and tail runs.
@@ -16,6 +16,9 @@ const LONGEST: usize = 150;
 const LANES: usize = 16;
 /// What the output holds where a kernel must not write.
 const UNTOUCHED: f64 = 77.0;
+
+/// Writes its output with the given stride.
+type Kernel<'a, T> = &'a dyn Fn(&mut [T], usize);
 
 #[derive(Clone, Copy, Debug)]
 struct Shape {
@@ -26,21 +29,21 @@ struct Shape {
     seed: u64,
 }
 
-pub(super) fn run<T: Real>(suite: Suite) -> Vec<Outcome> {
+pub(super) fn list<T: Real>() -> Vec<Property> {
     let shapes = || {
         (0..=LONGEST, [1..=7usize, 1..=7], [0..LANES, 0..LANES], 0..3usize, seeds()).prop_map(
             |(length, counts, offsets, padding, seed)| Shape { length, counts, offsets, padding, seed },
         )
     };
     vec![
-        suite.property("kernels: float products", shapes(), |&shape| products::<T, T>(shape, float)),
-        suite.property("kernels: i8 products", shapes(), |&shape| {
+        Property::new("kernels: float products", shapes(), |&shape| products::<T, T>(shape, float)),
+        Property::new("kernels: i8 products", shapes(), |&shape| {
             products::<T, i8>(shape, |random| random.i8(..))
         }),
-        suite.property("kernels: byte products", shapes(), |&shape| {
+        Property::new("kernels: byte products", shapes(), |&shape| {
             products::<T, [u8; 4]>(shape, |random| float::<f32>(random).to_le_bytes())
         }),
-        suite.property("kernels: weighted sums", shapes(), |&shape| combine::<T>(shape)),
+        Property::new("kernels: weighted sums", shapes(), |&shape| combine::<T>(shape)),
     ]
 }
 
@@ -63,7 +66,7 @@ impl Shape {
     fn compare<T: Real, I: Iterator<Item = T>>(
         self,
         width: usize,
-        kernels: [&dyn Fn(&mut [T], usize); 2],
+        kernels: [Kernel<T>; 2],
         terms: impl Fn(usize, usize) -> I,
     ) -> Verdict {
         let stride = width + self.padding + 1;

@@ -1,20 +1,39 @@
 //! The properties, one topic a file.
 
+mod angles;
+mod fixed;
 mod kernels;
+mod models;
+mod nmf;
+mod nnls;
 mod subspaces;
-mod training;
 
-use super::{Outcome, Suite};
+use super::{Outcome, Property, Suite};
 use crate::Real;
 
-impl Suite {
-    /// Tries every property in the float type `T`: those of the core, and those of training and models.
-    pub fn run<T: Real>(self) -> Vec<Outcome> {
-        [self.core::<T>(), training::run::<T>(self)].concat()
+impl Property {
+    /// Every property of the algorithms, in the float type `T`.
+    pub fn of_algorithms<T: Real>() -> Vec<Self> {
+        let topics = [
+            kernels::list::<T>,
+            nnls::list::<T>,
+            subspaces::list::<T>,
+            angles::list::<T>,
+            fixed::list::<T>,
+            nmf::list::<T>,
+        ];
+        topics.into_iter().flat_map(|list| list()).collect()
     }
 
-    /// Tries the properties of the core's algorithms in the float type `T`.
-    pub fn core<T: Real>(self) -> Vec<Outcome> {
-        [kernels::run::<T>(self), subspaces::run::<T>(self)].concat()
+    /// The properties of training and of models, whose float types are fixed.
+    pub fn of_models() -> Vec<Self> {
+        models::list()
+    }
+}
+
+impl Suite {
+    /// Tries every property of the algorithms, in the float type `T`.
+    pub fn run<T: Real>(self) -> Vec<Outcome> {
+        Property::of_algorithms::<T>().iter().map(|property| property.run(self)).collect()
     }
 }

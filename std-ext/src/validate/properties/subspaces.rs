@@ -6,14 +6,14 @@ use crate::subspace::canonical_angles;
 use crate::validate::check::{self, close};
 use crate::validate::plain::epsilon;
 use crate::validate::strategies::{SubspacePair, cone_pairs, subspace_pairs};
-use crate::validate::{Outcome, Suite, Verdict};
+use crate::validate::{Property, Verdict};
 use crate::{Matrix, Real, Result, Workspace};
 
-pub(super) fn run<T: Real>(suite: Suite) -> Vec<Outcome> {
+pub(super) fn list<T: Real>() -> Vec<Property> {
     vec![
-        suite.property("subspaces: prescribed angles", subspace_pairs(1..=8), prescribed::<T>),
-        suite.property("subspaces: from Gram matrices", subspace_pairs(1..=8), from_grams::<T>),
-        suite.property("subspaces: faer's SVD", cone_pairs::<T>(1..=8, 1..=20), |pair| {
+        Property::new("subspaces: prescribed angles", subspace_pairs(1..=8), prescribed::<T>),
+        Property::new("subspaces: from Gram matrices", subspace_pairs(1..=8), from_grams::<T>),
+        Property::new("subspaces: faer's SVD", cone_pairs::<T>(1..=8, 1..=20), |pair| {
             check::canonical_cosines(
                 pair.a.rows(),
                 pair.b.rows(),
@@ -24,7 +24,8 @@ pub(super) fn run<T: Real>(suite: Suite) -> Vec<Outcome> {
 }
 
 fn prescribed<T: Real>(pair: &SubspacePair<T>) -> Verdict {
-    let bound = 4.0 * (pair.a.dimension() as f64).sqrt() * epsilon::<T>();
+    // A sine that comes from its cosine has up to four times the error.
+    let bound = 16.0 * (pair.a.dimension() as f64).sqrt() * epsilon::<T>();
     close("the error of an angle", &canonical_angles(&pair.a, &pair.b)?.angles, &pair.angles, bound)
 }
 

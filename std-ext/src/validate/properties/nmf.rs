@@ -1,11 +1,11 @@
 //! NMF factors are non-negative, and their error never rises.
 
 use crate::validate::strategies::cones;
-use crate::validate::{Outcome, Suite, check};
+use crate::validate::{Property, check};
 use crate::{Real, nmf};
 
-pub(super) fn run<T: Real>(suite: Suite) -> Vec<Outcome> {
-    vec![suite.property(
+pub(super) fn list<T: Real>() -> Vec<Property> {
+    vec![Property::new(
         "NMF: non-negative, error falls",
         (cones::<T>(1..=16, 1..=20), 1..=6usize),
         |(frames, rank)| {
