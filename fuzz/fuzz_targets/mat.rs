@@ -1,0 +1,11 @@
+//! Any bytes as a MATLAB file.
+#![no_main]
+
+use conekit::input::parse_mat;
+use conekit_fuzz::{assert_usable, read_options};
+
+libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+    for options in read_options(file) {
+        parse_mat(file, &options).iter().for_each(assert_usable);
+    }
+});
