@@ -6,6 +6,8 @@ mod blocks;
 mod lanes;
 pub mod portable;
 pub(crate) mod simd;
+#[cfg(test)]
+mod tests;
 mod tiles;
 
 pub(crate) use blocks::{BLOCK, with_blocks};

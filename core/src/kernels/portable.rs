@@ -1,7 +1,7 @@
 //! The kernels on one number at a time, for any float type and processor.
 //!
-//! They suit a microcontroller. Each inner loop takes four rows or terms, which are written out because a compiler
-//! that optimises for size unrolls nothing, and none uses a fused multiply-add, which may run in software.
+//! They suit a microcontroller. Each inner loop takes four rows or terms, written out because a compiler
+//! that optimises for size unrolls nothing. None uses a fused multiply-add, which may run in software.
 //! Every sum runs from its first term to its last.
 
 use crate::{Element, Real, Rows};
