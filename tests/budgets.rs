@@ -1,6 +1,6 @@
 //! Limits on a model's flash and scratch.
 
-use conekit::{Model, Trainer};
+use conekit::{Dataset, Model, Trainer};
 
 use crate::support::{accuracy, mixtures, trainers};
 
@@ -10,6 +10,13 @@ fn cost(model: &Model) -> [usize; 2] {
 
 fn within(trainer: &Trainer, [size, scratch]: [usize; 2]) -> Trainer {
     trainer.clone().max_size(size).max_scratch(scratch)
+}
+
+/// The bytes that a refusal names as the least.
+fn least(trainer: &Trainer, data: &Dataset) -> usize {
+    let refusal = trainer.fit(data).expect_err("a model fits").to_string();
+    let (_, end) = refusal.split_once("smallest possible").expect(&refusal);
+    end.split(' ').find_map(|word| word.parse().ok()).expect(&refusal)
 }
 
 #[test]
@@ -25,6 +32,30 @@ fn every_method_keeps_to_both_limits_and_stays_accurate() {
                 "{name} in {limits:?}: {cost:?}, {accuracy} by {:?}",
                 model.header()
             );
+        }
+    }
+}
+
+#[test]
+fn limits_that_the_full_model_meets_change_nothing() {
+    let data = mixtures(&[3; 3], 14, 1);
+    for (name, trainer) in trainers() {
+        let full = trainer.fit(&data).unwrap();
+        let limited = within(&trainer, cost(&full)).fit(&data).unwrap();
+        assert!(limited == full, "{name}: {:?} for {:?}", cost(&limited), cost(&full));
+    }
+}
+
+#[test]
+fn the_smallest_size_and_scratch_are_stated_truly() {
+    let data = mixtures(&[2; 3], 14, 1);
+    for (name, trainer) in trainers().flat_map(|(name, it)| [(name, it.clone().rank(4)), (name, it)]) {
+        for resource in 0..2 {
+            let limited =
+                |bytes| within(&trainer, [0, 1].map(|it| if it == resource { bytes } else { usize::MAX }));
+            let stated = least(&limited(10), &data);
+            assert_eq!(least(&limited(stated - 1), &data), stated, "{name}");
+            assert_eq!(cost(&limited(stated).fit(&data).unwrap())[resource], stated, "{name}");
         }
     }
 }

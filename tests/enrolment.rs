@@ -11,20 +11,21 @@ fn misses(model: &Model, enrolled: &Enrolled<Vec<u8>>, data: &Dataset) -> usize 
 
 /// A model of three classes by each method, and a compact one.
 fn learners() -> impl Iterator<Item = (&'static str, conekit::Model)> {
-    let named = trainers()
-        .filter(|&(name, _)| name != "dgk")
-        .map(|(name, trainer)| (name, trainer.rank((name != "auto").then_some(3))));
+    let named = trainers().map(|(name, trainer)| (name, trainer.rank((name != "auto").then_some(3))));
     let all = named.chain([("a budget", Trainer::new().max_size(3000))]);
     all.map(|(name, trainer)| (name, trainer.fit(&mixtures(&[7; 3], 14, 1)).unwrap()))
 }
 
 #[test]
-fn enrolled_classes_compete_with_trained_ones() {
+fn enrolled_classes_compete_with_trained_ones_and_are_accepted() {
     let (new, test) = (mixtures(&[0, 0, 0, 6, 6], 14, 2), mixtures(&[8; 5], 14, 3));
     for (name, model) in learners() {
         let (model, enrolled) = (model.core(), enrol(&model.core(), &new.sets));
         assert_eq!((Vec::from_iter(enrolled.labels()), enrolled.examples()), (vec!["d", "e"], 12));
         assert_eq!(misses(&model, &enrolled, &test), 0, "{name}");
+        let accepted =
+            test.sets[24..].iter().filter(|set| answer_with(&model, &enrolled, &set.frames).accepted);
+        assert!(accepted.clone().count() >= 8, "{name} accepts {} of 16", accepted.count());
     }
 }
 
@@ -71,6 +72,18 @@ fn saved_examples_are_restored_at_any_alignment_and_can_grow() {
             recognizer.enrol(&new[3].label, &mut grown).unwrap();
         });
         assert_eq!(grown.as_bytes(), all.as_bytes(), "{name}");
+    }
+}
+
+#[test]
+fn scores_stay_near_0_and_1_under_a_kernel_that_is_not_positive_definite() {
+    let (new, test) = (mixtures(&[3; 6], 14, 2), mixtures(&[2; 7], 14, 3));
+    for (name, model) in MODELS.iter().filter(|(name, _)| name.starts_with("dgk")) {
+        let enrolled = enrol(&model.core(), &new.sets);
+        let scores =
+            test.sets.iter().flat_map(|set| answer_with(&model.core(), &enrolled, &set.frames).scores);
+        let largest = scores.map(f32::abs).fold(0.0, f32::max);
+        assert!(largest < 3.0, "{name}: {largest}");
     }
 }
 

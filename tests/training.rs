@@ -89,6 +89,16 @@ fn features_may_be_constant() {
 }
 
 #[test]
+fn the_default_rank_suits_the_features_that_vary() {
+    let [train, test] =
+        usual().map(|data| changed(&data, |_, column, value| if column < 9 { value } else { 0.0 }));
+    for (name, trainer) in trainers() {
+        let accuracy = accuracy(&trainer.fit(&train).unwrap(), &test);
+        assert!(accuracy > 0.8, "{name}: {accuracy}");
+    }
+}
+
+#[test]
 fn auto_tells_the_levels_of_a_single_feature_apart() {
     let levels = usual().map(|mut data| {
         for Set { label, frames, .. } in &mut data.sets {

@@ -46,6 +46,9 @@ fn a_slip_in_usage_exits_2() {
         ("train missing -o x --input-rank 257", "from 1 to 256"),
         ("train missing -o x --dimensions 0", "from 1"),
         ("train missing -o x --max-size 16KiBs", "16KiB"),
+        ("train missing -o x --search", "name a method"),
+        ("train missing -o x --method msm --shortlist 3", "no shortlist"),
+        ("eval data --test data --method gk --cones class", "one cone a set"),
         ("train missing -o x --accept 95", "90%"),
     ] {
         assert_fails(&desk.run(line), 2, &[word]);

@@ -269,6 +269,8 @@ fn alignment_gives_no_weight_to_a_kernel_that_opposes_the_labels() {
     let kernel = |sign: f64| Matrix::from_fn(4, 4, |i, j| sign * f64::from(labels[i] == labels[j]));
     assert_eq!(align(&[kernel(-1.0), kernel(3.0)], &labels).unwrap(), [0.0, 1.0]);
     assert_eq!(align(&[kernel(-1.0), kernel(0.0)], &labels).unwrap(), [0.5, 0.5]);
+    let identity = Matrix::from_fn(4, 4, |i, j| f64::from(i == j));
+    assert_eq!(align(&[kernel(1.0), identity], &[1, 2, 3, 4]).unwrap(), [0.5, 0.5], "one set a class");
     assert!(align(&[kernel(1.0)], &labels[1..]).is_err());
 }
 

@@ -29,7 +29,7 @@ enum Command {
     #[command(after_help = "Example:\n  conekit classify gestures.cone new/*.csv --json")]
     Classify(classify::Classify),
     /// Measure accuracy on sets that were not trained on
-    #[command(after_help = "Examples:\n  conekit eval train/ --test test/\n  \
+    #[command(after_help = "Examples:\n  conekit eval train/ --test test/ --report report.html\n  \
                             conekit eval objects/ --train-per-class 5 --repeats 10 --method fast-wcmcm")]
     Eval(eval::Eval),
     /// Show a model's method, labels and memory

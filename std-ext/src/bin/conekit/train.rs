@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf, is_separator};
 
+use clap::error::ErrorKind;
 use conekit::input::ReadOptions;
 use conekit::{Cones, Dataset, Error, InputCone, Method, Result, Trainer};
 
@@ -65,9 +66,9 @@ pub struct Training {
 }
 
 impl Training {
-    /// The trainer.
+    /// The trainer. Options that contradict each other end the program, as any other slip in usage does.
     pub fn trainer(&self) -> Trainer {
-        Trainer::new()
+        let trainer = Trainer::new()
             .method(self.method)
             .rank(self.rank)
             .input_rank(self.input_rank)
@@ -79,7 +80,11 @@ impl Training {
             .search(self.search)
             .max_size(self.max_size)
             .max_scratch(self.max_scratch)
-            .acceptance(self.accept)
+            .acceptance(self.accept);
+        if let Err(conflict) = trainer.check() {
+            clap::Error::raw(ErrorKind::ArgumentConflict, format!("{conflict}\n")).exit();
+        }
+        trainer
     }
 }
 
