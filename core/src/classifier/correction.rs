@@ -12,6 +12,15 @@ use super::scoring::Scored;
 use crate::model::Header;
 use crate::{Element, Real};
 
+impl Enrolled<&[u8]> {
+    /// The factor on the score of a class that was added.
+    pub(crate) fn gain(self, header: &Header, class: usize) -> f32 {
+        let examples = self.references().filter(|example| example.class == class).count();
+        // The correction has seen no set of the trained classes, so it takes only a root of the gain.
+        header.learning.enrolled_gain * header.learning.gain(examples).sqrt().sqrt()
+    }
+}
+
 impl<T: Real> Scored<'_, T> {
     /// Adds the examples' share to the scores, and turns the kernels to them into L⁻¹ k′.
     pub(crate) fn correct(&mut self, header: &Header, enrolled: Enrolled<&[u8]>) {
@@ -31,10 +40,7 @@ impl<T: Real> Scored<'_, T> {
     /// Brings the enrolled classes' corrected scores to the scale of the trained ones.
     pub(crate) fn level(&mut self, header: &Header, enrolled: Enrolled<&[u8]>) {
         for (class, score) in self.scores.iter_mut().enumerate().skip(header.classes) {
-            let examples = enrolled.references().filter(|example| example.class == class).count();
-            // The correction has seen no set of the trained classes, so it takes only a root of the gain.
-            *score *=
-                T::from_f32(header.learning.enrolled_gain * header.learning.gain(examples).sqrt().sqrt());
+            *score *= T::from_f32(enrolled.gain(header, class));
         }
     }
 

@@ -207,8 +207,12 @@ fn answer<'r, T: Real>(
         _ => model.label(class),
     };
     // A ridge score can be high far from any reference, and a known set is near one.
-    let confidence =
+    let mut confidence =
         if header.readout == Readout::Ridge { scores[class] * nearest[class] } else { scores[class] };
+    // A kernel's gain holds an added class back against the others, but must not keep it under the threshold.
+    if enrolled.examples() > 0 && class >= header.classes && header.readout != Readout::Nearest {
+        confidence /= T::from_f32(Real::min(enrolled.gain(header, class), 1.0));
+    }
     let accepted = input.mixing().count() > 0 && confidence >= T::from_f32(header.threshold);
     Ok(Answer { class, label: label.unwrap_or_default(), scores, confidence, accepted })
 }
