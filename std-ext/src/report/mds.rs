@@ -1,12 +1,42 @@
-//! Classical multi-dimensional scaling: places in a plane whose distances follow a matrix of similarities.
+//! Multi-dimensional scaling: places in a plane whose distances follow a matrix of similarities.
 
 use crate::linalg::{Eigen, deviations};
 use crate::{Matrix, Result};
 
 pub(super) type Place = [f64; 2];
 
-/// A place for each row. Things of similarity s, each with 1 to itself, lie about √(2 − 2s) apart.
+const ROUNDS: usize = 100;
+
+/// A place for each row, near to those of the rows that it is most similar to.
+///
+/// In many dimensions all cones are about equally far apart, which would draw as an even disc. So the
+/// distance between two is how many things lie nearer to either of them.
 pub(super) fn places(similarities: &Matrix<f64>) -> Result<Vec<Place>> {
+    let count = similarities.count();
+    let nearer = |from: usize, to: usize| {
+        let row = similarities.row(from);
+        row.iter().filter(|&&other| other > row[to]).count()
+    };
+    let distances = Matrix::from_fn(count, count, |i, j| (nearer(i, j) + nearer(j, i)) as f64);
+    Ok((0..ROUNDS).fold(classical(similarities)?, |places, _| relaxed(&places, &distances)))
+}
+
+/// A round of stress majorisation (SMACOF), which brings the places' distances closer to those `wanted`.
+fn relaxed(places: &[Place], wanted: &Matrix<f64>) -> Vec<Place> {
+    let moved = |(&[x, y], wanted): (&Place, &[f64])| {
+        let mut sum = [0.0; 2];
+        for (other, wanted) in places.iter().zip(wanted) {
+            let (dx, dy) = (x - other[0], y - other[1]);
+            let stretch = wanted / dx.hypot(dy).max(1e-12);
+            sum = [sum[0] + stretch * dx, sum[1] + stretch * dy];
+        }
+        sum.map(|sum| sum / places.len() as f64)
+    };
+    places.iter().zip(wanted.rows().iter()).map(moved).collect()
+}
+
+/// Classical scaling: things of similarity s, each with 1 to itself, lie about √(2 − 2s) apart.
+fn classical(similarities: &Matrix<f64>) -> Result<Vec<Place>> {
     let centred = deviations(deviations(similarities.rows(), &[]).transposed().rows(), &[]);
     let axes = Eigen::of(&centred)?.scaled(2, |value| value.max(0.0).sqrt());
     let place = |index| [0, 1].map(|axis| axes.row(axis).get(index).copied().unwrap_or(0.0));
@@ -46,9 +76,13 @@ mod tests {
         let points = [[0.0, 0.0], [0.3, 0.0], [0.0, 0.4], [0.5, 0.9]];
         let apart = |a: Place, b: Place| (a[0] - b[0]).hypot(a[1] - b[1]);
         let similarities = Matrix::from_fn(4, 4, |i, j| 1.0 - apart(points[i], points[j]).powi(2) / 2.0);
-        let found = places(&similarities).unwrap();
-        for (i, j) in (0..16).map(|pair| (pair / 4, pair % 4)) {
-            assert!((apart(found[i], found[j]) - apart(points[i], points[j])).abs() < 1e-9);
+        let distances = Matrix::from_fn(4, 4, |i, j| apart(points[i], points[j]));
+        let nudged = vec![[0.1, 0.0], [0.3, -0.1], [0.1, 0.5], [0.4, 0.7]];
+        let settled = (0..5000).fold(nudged, |places, _| relaxed(&places, &distances));
+        for found in [classical(&similarities).unwrap(), settled] {
+            for (i, j) in (0..16).map(|pair| (pair / 4, pair % 4)) {
+                assert!((apart(found[i], found[j]) - apart(points[i], points[j])).abs() < 1e-6);
+            }
         }
     }
 }

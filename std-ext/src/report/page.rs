@@ -176,12 +176,18 @@ impl Page<'_> {
         let (header, sets) = (model.header(), split.train.len() + split.test.len());
         let measure = if header.comparison == Comparison::Cones { "cone angles" } else { "spans" };
         let notes = [
-            format!("Each mark is one set's cone, placed by multi-dimensional scaling (MDS) of their {measure}."),
-            " A plane keeps only the largest differences, so classes that overlap here may still be distinct.".into(),
+            format!(
+                "Each mark is one set's cone, placed by multi-dimensional scaling (MDS) of their {measure}."
+            ),
+            " Distances show only which cones are nearer, and classes that overlap may still be distinct."
+                .into(),
             " The similarities are means between test and training sets.".into(),
             when(evaluation.splits.len() > 1, " This is the first split.".into()),
             when(map.dots.len() < sets, format!(" It shows {} of the {sets} sets", map.dots.len())),
-            when(map.labels.len() < header.classes, format!(", from the {} most confused classes", map.labels.len())),
+            when(
+                map.labels.len() < header.classes,
+                format!(", from the {} most confused classes", map.labels.len()),
+            ),
             when(map.dots.len() < sets, ".".into()),
             when(map.after.is_none(), " This model has no discriminant space.".into()),
         ];

@@ -50,7 +50,7 @@ fn per_class(method: Method, input_cone: InputCone) -> Trainer {
 fn map() -> Result<()> {
     let (train, test) = (lit_shapes(8, 1), lit_shapes(10, 2));
     let splits = [Split::new(&train, &test)];
-    let report = Report::run(&Trainer::new().method(Method::Wcmcm), &splits, || {})?;
+    let report = Report::run(&Trainer::new(), &splits, || {})?;
     print!("{}", report.image_size((SIDE as u16, SIDE as u16)).map_svg()?);
     Ok(())
 }

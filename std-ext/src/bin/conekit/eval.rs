@@ -47,6 +47,8 @@ pub struct Eval {
 
 impl Eval {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
+        let trainer = self.training.trainer();
+        trainer.check()?;
         self.report.iter().try_for_each(|path| self.check_report(path))?;
         let data = open(&self.data, &self.reading.options())?;
         let like_data = self.reading.options().like(data.preprocessing);
@@ -55,7 +57,7 @@ impl Eval {
             Some(test) => vec![Split::new(&data, test)],
             None => Split::random(&data, self.train_per_class.unwrap_or_default(), self.repeats, self.seed)?,
         };
-        let (trainer, bar) = (self.training.trainer(), progress("evaluating", Some(splits.len())));
+        let bar = progress("evaluating", Some(splits.len()));
         let Some(path) = &self.report else {
             let evaluation = Evaluation::run(&trainer, &splits, || bar.inc(1))?;
             drop(bar);

@@ -41,7 +41,7 @@ pub fn map(map: &Map, gallery: Option<&Gallery>) -> String {
         None => vec![("In the features' own space", &map.before)],
     };
     let key = MARGIN + panels.len() as i32 * (SIDE + 2 * MARGIN);
-    let row = (SIDE / map.labels.len() as i32).min(44);
+    let row = (SIDE / map.labels.len() as i32).min(if gallery.is_some() { 60 } else { 36 });
     let labels = key + 28 + gallery.map_or(0, |_| KEY_PICTURES as i32 * (row - 4) + 6);
     plot("Map of the cones", (labels + label_width(&map.labels) + MARGIN, TOP + SIDE + 40), |canvas| {
         for ((name, view), left) in panels.into_iter().zip((MARGIN..).step_by((SIDE + 2 * MARGIN) as usize)) {
@@ -110,8 +110,8 @@ fn fitted(view: &View, left: i32) -> Vec<Point> {
         let (low, high) = (values().fold(0.0, f64::min), values().fold(0.0, f64::max));
         (low.midpoint(high), high - low)
     });
-    // The floor keeps the rounding between equal cones from filling the panel.
-    let scale = f64::from(SIDE - 40) / width.max(height).max(0.01);
+    // Equal cones all lie at one place.
+    let scale = f64::from(SIDE - 40) / width.max(height).max(1.0);
     let pixel = |offset: f64| SIDE / 2 + (scale * offset).round() as i32;
     view.places.iter().map(|place| (left + pixel(place[0] - x), TOP + pixel(place[1] - y))).collect()
 }
