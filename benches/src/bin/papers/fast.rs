@@ -4,7 +4,7 @@ use conekit::{Method, Result, Split, Trainer};
 use conekit_benches::data::{eth_splits, open};
 use conekit_benches::quickest;
 
-use crate::table::{accuracies, head, lead, mean, percent, row};
+use crate::table::{accuracies, head, lead, percent, row};
 
 /// How many test sets are timed.
 const TIMED: usize = 20;
@@ -44,12 +44,14 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-/// The mean time to classify a set, from its frames, on one thread.
+/// The median time to classify a set, from its frames, on one thread.
 fn milliseconds(trainer: &Trainer, split: &Split) -> Result<f64> {
     let model = split.fit(trainer)?;
     let times = split.test.iter().step_by(split.test.len().div_ceil(TIMED)).map(|set| {
-        let (seconds, prediction) = quickest(0.03, || model.classify(&set.frames));
+        let (seconds, prediction) = quickest(0.1, || model.classify(&set.frames));
         prediction.map(|_| 1e3 * seconds)
     });
-    Ok(mean(&times.collect::<Result<Vec<_>>>()?))
+    let mut times = times.collect::<Result<Vec<_>>>()?;
+    times.sort_by(f64::total_cmp);
+    Ok(times[times.len() / 2])
 }

@@ -46,11 +46,11 @@ fn per_class(method: Method, input_cone: InputCone) -> Trainer {
     Trainer::new().method(method).rank(20).input_rank(10).input_cone(input_cone)
 }
 
-/// Prints the like of the first paper's Figure 3 as SVG, for the synthetic sets of `conekit demo`.
+/// Prints the report's map of the synthetic sets of `conekit demo`, as SVG.
 fn map() -> Result<()> {
     let (train, test) = (lit_shapes(8, 1), lit_shapes(10, 2));
     let splits = [Split::new(&train, &test)];
-    let report = Report::run(&Trainer::new(), &splits, || {})?;
+    let report = Report::run(&Trainer::new().method(Method::Gk).rank(8), &splits, || {})?;
     print!("{}", report.image_size((SIDE as u16, SIDE as u16)).map_svg()?);
     Ok(())
 }
