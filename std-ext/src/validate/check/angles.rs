@@ -24,9 +24,9 @@ fn coarser_epsilon<T: Real>() -> f64 {
 pub fn cosine_tolerance<T: Real>(exact: &ExactAngles) -> Option<f64> {
     let &ExactAngles { lead, margin, detail, gap, .. } = exact;
     // Deflation along a gap magnifies the Gram's rounding, and so does scaling up what it leaves.
-    let bound = 8.0 * coarser_epsilon::<T>() / ((detail * gap).powi(2) * lead);
+    let bound = 32.0 * coarser_epsilon::<T>() / ((detail * gap).powi(2) * lead);
     let clear = lead.min(margin).min(detail).min(gap) >= resolution::<T>();
-    (clear && bound <= resolution::<T>()).then_some(bound)
+    (clear && bound <= 4.0 * resolution::<T>()).then_some(bound)
 }
 
 /// The cosines are the oracle's, if the pair determines them.

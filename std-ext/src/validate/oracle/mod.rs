@@ -27,7 +27,19 @@ fn small<T: Real>(cone: Rows<T>, dimension: usize) -> Result<Rows<T>> {
 
 /// The least distance of a unit generator from the span of some others, apart from rounding.
 pub(super) fn least_pivot<T: Real>(cone: Rows<T>) -> f64 {
-    Face::all(&units(cone), 4.0 * epsilon::<T>()).iter().map(|face| face.pivot).fold(1.0, f64::min)
+    let (units, zero) = (units(cone), 4.0 * epsilon::<T>());
+    let mut least = 1.0_f64;
+    for face in Face::all(&units, zero) {
+        for (_, generator) in units.iter().enumerate().filter(|(index, _)| !face.members.contains(index)) {
+            let mut rest = generator.clone();
+            reject(&mut rest, &face.basis);
+            let distance = norm(&rest).to_f64();
+            if distance > zero {
+                least = least.min(distance);
+            }
+        }
+    }
+    least
 }
 
 /// The length of the least-squares weights of `point` on some unit generators.
