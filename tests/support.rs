@@ -7,7 +7,6 @@ use std::sync::LazyLock;
 
 use conekit::{Dataset, Matrix, Method, Model, Prediction, Real, Set, Trainer};
 use conekit_core::{Enrolled, Recognizer};
-use fastrand::Rng;
 use serde_json::Value;
 
 /// A path in the folder of real data and cases, which lies beside the checkout.
@@ -30,22 +29,8 @@ pub fn json_lines(output: &Output) -> Vec<Value> {
 pub const FEATURES: usize = 24;
 
 /// Synthetic sets of `frames` frames, `sets[c]` of them for class c. The classes are labelled a, b, c, …
-///
-/// A class has three sparse non-negative generators, the same for every seed. A frame is a noisy mix of them.
 pub fn mixtures(sets: &[usize], frames: usize, seed: u64) -> Dataset {
-    let (mut rng, mut data) = (Rng::with_seed(seed), Dataset::default());
-    for (class, &count) in (b'a'..).zip(sets) {
-        let mut own = Rng::with_seed(class.into());
-        let generators = Matrix::from_fn(3, FEATURES, |_, _| own.f32().powi(4));
-        for number in 0..count {
-            let weights = Matrix::from_fn(frames, 3, |_, _| 0.2 + rng.f32());
-            let mut frames = Matrix::combine(weights.rows(), generators.rows());
-            frames.values_mut().iter_mut().for_each(|value| *value += 0.1 * rng.f32());
-            let label = char::from(class).to_string();
-            data.sets.push(Set { name: format!("{label}{number}"), label, frames });
-        }
-    }
-    data
+    conekit::synthetic::mixtures(FEATURES, sets, frames, seed)
 }
 
 /// The data with each value replaced by `change(row, column, value)`.

@@ -1,6 +1,4 @@
-//! A synthetic problem: matte shapes lit from varying directions.
-//!
-//! Light adds, so the images of one object under all lights form a convex cone.
+//! Synthetic problems whose sets really are convex cones.
 
 use std::f32::consts::TAU;
 
@@ -8,7 +6,7 @@ use fastrand::Rng;
 
 use crate::{Dataset, Matrix, Set};
 
-/// The width and height of the images.
+/// The width and height of the images of [`lit_shapes`].
 pub const SIDE: usize = 12;
 
 /// Each class's name, and its height above the point (x, y) of the square from −1 to 1.
@@ -24,6 +22,8 @@ const SHAPES: [Shape; 6] = [
 ];
 
 /// Six classes of shapes. A set is 24 images of one object, which has its own size, place and turn.
+///
+/// The shapes are matte and light adds, so the images of one object under all lights form a convex cone.
 ///
 /// ```
 /// let shapes = conekit::synthetic::lit_shapes(5, 1);
@@ -75,4 +75,23 @@ fn photograph(normals: &[[f32; 3]], rng: &mut Rng) -> Matrix {
         }
     }
     frames
+}
+
+/// `sets[c]` sets for each class c, of any size. The classes are labelled a to z, then aa, bb and so on.
+///
+/// A class has three sparse non-negative generators, the same for every seed. A frame is a noisy mix of them.
+pub fn mixtures(features: usize, sets: &[usize], frames: usize, seed: u64) -> Dataset {
+    let (mut rng, mut data) = (Rng::with_seed(seed), Dataset::default());
+    for (class, (letter, &count)) in ('a'..='z').cycle().zip(sets).enumerate() {
+        let label = letter.to_string().repeat(class / 26 + 1);
+        let mut own = Rng::with_seed(u64::from('a') + class as u64);
+        let generators = Matrix::from_fn(3, features, |_, _| own.f32().powi(4));
+        for number in 0..count {
+            let weights = Matrix::from_fn(frames, 3, |_, _| 0.2 + rng.f32());
+            let mut frames = Matrix::combine(weights.rows(), generators.rows());
+            frames.values_mut().iter_mut().for_each(|value| *value += 0.1 * rng.f32());
+            data.sets.push(Set { name: format!("{label}{number}"), label: label.clone(), frames });
+        }
+    }
+    data
 }
