@@ -48,9 +48,9 @@ pub trait Lanes<T: Real>: Copy {
     #[inline(always)]
     fn load<E: Element<T>>(self, row: &[E], at: usize) -> Self::Vector {
         let mut vector = self.zero();
-        for (lane, element) in Self::numbers(from_mut(&mut vector)).iter_mut().zip(&row[at..at + Self::WIDTH])
-        {
-            *lane = element.value();
+        let (lanes, elements) = (Self::numbers(from_mut(&mut vector)), &row[at..at + Self::WIDTH]);
+        for lane in 0..Self::WIDTH {
+            lanes[lane] = elements[lane].value();
         }
         vector
     }

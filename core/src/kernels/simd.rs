@@ -79,7 +79,8 @@ macro_rules! wide_lanes {
                 let fours = <Self as Lanes<$float>>::numbers(&mut mixed)[..length].as_chunks::<4>().0;
                 let mut totals = fours[0];
                 for four in &fours[1..] {
-                    totals.iter_mut().zip(four).for_each(|(total, number)| *total += number);
+                    totals =
+                        [totals[0] + four[0], totals[1] + four[1], totals[2] + four[2], totals[3] + four[3]];
                 }
                 totals
             }

@@ -2,6 +2,10 @@
 //!
 //! A row's last vector overlaps the one before it, so that no load is partial. A tile that hangs over
 //! the edge of a matrix repeats its last row. Each sum runs in the same order wherever its tile lies.
+#![expect(
+    clippy::needless_range_loop,
+    reason = "`zip` may be compiled in another codegen unit, and a tile then spills from its registers"
+)]
 
 use super::Lanes;
 use crate::{Element, Real, Rows};
@@ -108,13 +112,14 @@ fn product_tile<const HEIGHT: usize, const ACROSS: usize, T: Real, E: Element<T>
     let mut vectors = [lanes.zero(); HEIGHT];
     macro_rules! accumulate {
         ($at:expr, |$left:ident| $load:expr) => {
-            for (vector, $left) in vectors.iter_mut().zip(left) {
-                *vector = $load;
+            for index in 0..HEIGHT {
+                let $left = left[index];
+                vectors[index] = $load;
             }
-            for (column, right) in right.iter().enumerate() {
-                let right = lanes.load(right, $at);
-                for (sums, &left) in sums.iter_mut().zip(&vectors) {
-                    sums[column] = lanes.mul_add(left, right, sums[column]);
+            for column in 0..ACROSS {
+                let right = lanes.load(right[column], $at);
+                for index in 0..HEIGHT {
+                    sums[index][column] = lanes.mul_add(vectors[index], right, sums[index][column]);
                 }
             }
         };
@@ -131,11 +136,11 @@ fn product_tile<const HEIGHT: usize, const ACROSS: usize, T: Real, E: Element<T>
     let mut totals = [[T::zero(); ACROSS]; HEIGHT];
     let (fours, rest) = sums.as_flattened().as_chunks();
     let (four_totals, rest_totals) = totals.as_flattened_mut().as_chunks_mut();
-    for (totals, &four) in four_totals.iter_mut().zip(fours) {
-        *totals = lanes.totals(four);
+    for index in 0..fours.len() {
+        four_totals[index] = lanes.totals(fours[index]);
     }
-    for (total, &sum) in rest_totals.iter_mut().zip(rest) {
-        *total = lanes.totals([sum; 4])[0];
+    for index in 0..rest.len() {
+        rest_totals[index] = lanes.totals([rest[index]; 4])[0];
     }
     for (index, &totals) in totals.iter().enumerate() {
         let out = out.get_mut((row + index).saturating_mul(stride)..).unwrap_or_default();
@@ -191,17 +196,18 @@ fn combine_tile<const HEIGHT: usize, const VECTORS: usize, T: Real, L: Lanes<T>>
     let spans = b.columns(start..start + VECTORS * L::WIDTH);
     for term in 0..terms {
         let span = &spans.row(term)[..VECTORS * L::WIDTH];
-        for (sums, factors) in sums.iter_mut().zip(factors) {
-            let factor = lanes.splat(factors[term]);
-            for (index, sum) in sums.iter_mut().enumerate() {
-                *sum = lanes.mul_add(factor, lanes.load(span, index * L::WIDTH), *sum);
+        for index in 0..HEIGHT {
+            let (factor, sums) = (lanes.splat(factors[index][term]), &mut sums[index]);
+            for column in 0..VECTORS {
+                sums[column] = lanes.mul_add(factor, lanes.load(span, column * L::WIDTH), sums[column]);
             }
         }
     }
-    for (index, sums) in sums.into_iter().enumerate() {
+    for index in 0..HEIGHT {
         let at = (row + index).saturating_mul(stride).saturating_add(start);
-        let out = out.get_mut(at..).unwrap_or_default();
-        L::vectors_mut(out).iter_mut().zip(sums).for_each(|(out, sum)| *out = sum);
+        if let Some(out) = L::vectors_mut(out.get_mut(at..).unwrap_or_default()).first_chunk_mut() {
+            *out = sums[index];
+        }
     }
     HEIGHT
 }
