@@ -3,19 +3,28 @@
 use std::fs::File;
 use std::io::{Read, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use conekit_core::angles::angles_fast_need;
 use conekit_core::model::{Header, InputCone};
 use conekit_core::{Answer, Recognizer};
 
 use crate::summary::Summary;
+use crate::workspace::{line_length, line_start};
 use crate::{Error, Result, Rows, Workspace};
 
 /// A trained classifier.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Model {
-    bytes: Vec<u8>,
+    /// The model's bytes, after as many others as put its weights on a cache line.
+    buffer: Arc<Vec<u8>>,
     header: Header,
+}
+
+impl PartialEq for Model {
+    fn eq(&self, other: &Self) -> bool {
+        self.as_bytes() == other.as_bytes()
+    }
 }
 
 /// What a model says of a set.
@@ -49,9 +58,12 @@ impl From<Answer<'_, f32>> for Prediction {
 
 impl Model {
     /// Checks a model's bytes.
-    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
+    pub fn from_bytes(mut bytes: Vec<u8>) -> Result<Self> {
         let header = *conekit_core::Model::from_bytes(&bytes)?.header();
-        Ok(Self { bytes, header })
+        bytes.reserve_exact(line_length::<u8>());
+        let shift = line_start(&bytes[header.weights_start()..]);
+        bytes.splice(..0, vec![0; shift]);
+        Ok(Self { buffer: Arc::new(bytes), header })
     }
 
     /// Reads a model's file.
@@ -70,12 +82,12 @@ impl Model {
 
     /// Writes the model's file. Whatever was there stays whole until the new one is.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        replace_file(path.as_ref(), &self.bytes)
+        replace_file(path.as_ref(), self.as_bytes())
     }
 
     /// The bytes that a device runs.
     pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes
+        &self.buffer[self.buffer.len() - self.header.file_bytes()..]
     }
 
     /// The settings and sizes.
@@ -85,7 +97,7 @@ impl Model {
 
     /// The core's view of the model, for streaming and enrolment.
     pub fn core(&self) -> conekit_core::Model<'_> {
-        conekit_core::Model::without_checksum(&self.bytes)
+        conekit_core::Model::without_checksum(self.as_bytes())
             .expect("the bytes were checked when they were taken")
     }
 

@@ -80,7 +80,8 @@ impl<'a, T: Real> PreparedCone<'a, T> {
         for (to, from) in self.generators.chunks_mut(padded(self.dimensions)).zip(cone.generators.iter()) {
             to[..self.dimensions].copy_from_slice(from);
         }
-        self.finish(header, scratch)
+        self.measure();
+        self.mix(header, scratch)
     }
 
     /// Takes a cone through a projection.
@@ -93,11 +94,12 @@ impl<'a, T: Real> PreparedCone<'a, T> {
     ) -> Result<()> {
         self.admit(cone, header.lifted())?;
         projection.products(cone.generators, self.generators, padded(self.dimensions));
-        self.finish(header, scratch)
+        self.measure();
+        self.mix(header, scratch)
     }
 
-    /// Takes stored generators, whose lengths are their masses.
-    pub(crate) fn read(&mut self, stored: Table, header: &Header, scratch: Scratch<T>) -> Result<()> {
+    /// Takes stored generators, whose lengths are their masses. It has no mixing until [`mix`](Self::mix).
+    pub(crate) fn read(&mut self, stored: Table) {
         self.count = stored.count().min(self.masses.len());
         stored.read(self.generators, padded(self.dimensions));
         for (row, mass) in
@@ -106,7 +108,7 @@ impl<'a, T: Real> PreparedCone<'a, T> {
             let generator = &row[..self.dimensions];
             *mass = T::dot(generator, generator).sqrt();
         }
-        self.finish(header, scratch)
+        self.measure();
     }
 
     /// The unit generators. One that has no direction is a row of zeros.
@@ -145,7 +147,8 @@ impl<'a, T: Real> PreparedCone<'a, T> {
         Ok(())
     }
 
-    fn finish(&mut self, header: &Header, scratch: Scratch<T>) -> Result<()> {
+    /// Brings the generators to unit length, and takes their Gram matrix.
+    fn measure(&mut self) {
         for (row, mass) in
             self.generators.chunks_mut(padded(self.dimensions)).zip(&mut self.masses[..self.count])
         {
@@ -153,13 +156,17 @@ impl<'a, T: Real> PreparedCone<'a, T> {
                 *mass = T::zero();
             }
         }
+        let generators =
+            Rows::strided(&*self.generators, self.count, self.dimensions, padded(self.dimensions));
+        T::products(generators, generators, self.gram, self.count);
+        self.rank = 0;
+    }
+
+    /// Finds the mixing of the span.
+    pub(crate) fn mix(&mut self, header: &Header, scratch: Scratch<T>) -> Result<()> {
         let count = self.count;
         let masses = &mut self.masses[..count];
         let total = masses.iter().fold(T::zero(), |total, &mass| total + mass);
-        let generators = Rows::strided(&*self.generators, count, self.dimensions, padded(self.dimensions));
-        let gram = &mut self.gram[..count * count];
-        T::products(generators, generators, gram, count);
-        self.rank = 0;
         if total == T::zero() {
             return Ok(());
         }
@@ -167,7 +174,8 @@ impl<'a, T: Real> PreparedCone<'a, T> {
         if header.comparison == Comparison::SoftSpans {
             return self.soften(&header.soft_span, scratch);
         }
-        self.rank = orthonormalizer(Rows::strided(gram, count, count, count), self.mixing, scratch)?.count();
+        self.rank =
+            orthonormalizer(Rows::strided(self.gram, count, count, count), self.mixing, scratch)?.count();
         Ok(())
     }
 

@@ -53,7 +53,7 @@ impl Reference<'_> {
         scratch: &mut Scratch<'s, T>,
     ) -> Result<PreparedCone<'s, T>> {
         let mut cone = PreparedCone::new(self.generators.count(), header.dimensions(), scratch)?;
-        cone.read(self.generators, header, scratch.reborrow())?;
+        cone.read(self.generators);
         Ok(cone)
     }
 
@@ -68,7 +68,11 @@ impl Reference<'_> {
         let (rows, count) = (input.generators().count(), self.generators.count());
         // Where there are vectors to fill, zeros cost less than a ragged edge.
         let width = if cfg!(target_os = "none") { count } else { whole_lines(count) };
-        let prepared = if self.mixing.is_none() { Some(self.prepared(header, &mut scratch)?) } else { None };
+        let mut prepared =
+            if self.mixing.is_none() { Some(self.prepared(header, &mut scratch)?) } else { None };
+        if let Some(prepared) = &mut prepared {
+            prepared.mix(header, scratch.reborrow())?;
+        }
         let (cross, half_mixed) = (scratch.reals(rows * width)?, scratch.reals(rows * width)?);
         let mixing = scratch.reals(count * width)?;
         cross.fill(T::zero());

@@ -23,15 +23,18 @@ impl Header {
         self.dimensions().saturating_mul(self.dimensions().saturating_add(1)) / 2
     }
 
+    /// Where the projection and the references start. A model runs fastest with that on a cache line.
+    pub const fn weights_start(&self) -> usize {
+        let lists = self.classes.saturating_add(self.references).saturating_mul(4);
+        let front = self.layout().standardisation.bytes();
+        Self::BYTES.saturating_add(lists).saturating_add(self.label_bytes).saturating_add(front)
+    }
+
     /// The length of the whole model.
     pub const fn file_bytes(&self) -> usize {
         let layout = self.layout();
         let sections = [
-            Self::BYTES,
-            self.classes.saturating_mul(4),
-            self.label_bytes,
-            self.references.saturating_mul(4),
-            layout.standardisation.bytes(),
+            self.weights_start(),
             layout.projection.bytes(),
             layout.angle_weights.bytes(),
             layout.generators.bytes(),
