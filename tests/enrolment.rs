@@ -78,7 +78,7 @@ fn saved_examples_are_restored_at_any_alignment_and_can_grow() {
 #[test]
 fn scores_stay_near_0_and_1_under_a_kernel_that_is_not_positive_definite() {
     let (new, test) = (mixtures(&[3; 6], 14, 2), mixtures(&[2; 7], 14, 3));
-    for (name, model) in MODELS.iter().filter(|(name, _)| *name == "dgk") {
+    for (name, model) in MODELS.iter().filter(|(name, _)| name.starts_with("dgk")) {
         let enrolled = enrol(&model.core(), &new.sets);
         let scores =
             test.sets.iter().flat_map(|set| answer_with(&model.core(), &enrolled, &set.frames).scores);

@@ -90,7 +90,11 @@ impl<'a> Iterator for Examples<'a> {
             Table::take(&mut rest.split_off(..self.sizes.generators.bytes())?, self.sizes.generators);
         let floats = rest.split_off(..4 * self.sizes.floats(self.index, classes))?.as_chunks().0;
         (self.rest, self.index, self.classes) = (rest, self.index + 1, classes);
-        Some(Example { reference: Reference { class, generators, mixing: None }, label, floats })
+        Some(Example {
+            reference: Reference { class, generators, mixing: None, enrolled: true },
+            label,
+            floats,
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use super::PreparedCone;
 use crate::angles::{Grams, Search, angles_need};
 use crate::model::table::Table;
-use crate::model::{Comparison, Header};
+use crate::model::{Comparison, Header, Readout};
 use crate::padding::whole_lines;
 use crate::subspace::{squared_cosines, squared_cosines_need};
 use crate::{Element, Model, Need, Real, Result, Rows, Scratch};
@@ -15,6 +15,7 @@ pub(crate) struct Reference<'a> {
     pub generators: Table<'a>,
     /// Its transposed mixing and its rank, where those were worth storing.
     pub mixing: Option<(Table<'a>, usize)>,
+    pub enrolled: bool,
 }
 
 impl<'a> Model<'a> {
@@ -23,7 +24,7 @@ impl<'a> Model<'a> {
             let (class, rank) = self.reference(index);
             let rows = index * self.header.rank..(index + 1) * self.header.rank;
             let mixing = (!self.header.compact).then(|| (self.mixings.slice(rows.clone()), rank));
-            Reference { class, generators: self.generators.slice(rows), mixing }
+            Reference { class, generators: self.generators.slice(rows), mixing, enrolled: false }
         })
     }
 }
@@ -100,9 +101,11 @@ impl Reference<'_> {
         let half_mixed = Rows::strided(half_mixed, input_rank, count, width);
         let mixed = &mut cross[..input_rank * width];
         T::combine(half_mixed, Rows::strided(mixing, count, width, width), mixed, width);
+        // Weighted angles make an indefinite kernel, on which a growing regression can diverge.
+        let weighs_angles = header.angles > 0 && !(self.enrolled && header.readout == Readout::Ridge);
         Ok(match header.comparison {
             Comparison::SoftSpans => T::dot(mixed, mixed),
-            Comparison::Spans if header.angles > 0 => {
+            Comparison::Spans if weighs_angles => {
                 let squares = squared_cosines(Rows::strided(mixed, input_rank, rank, width), scratch)?;
                 weighted_mean(squares, model.angle_weights.floats().row(0))
             }

@@ -16,10 +16,11 @@ const SHORTFALLS: f64 = 3.0;
 
 /// How many directions are stored for enrolment. They would otherwise grow as the square of the classes.
 pub(super) fn most_explained(header: &Header, classes: usize) -> usize {
-    match header.readout {
-        Readout::Nearest => 0,
-        _ => classes.min(if header.compact { 12 } else { 64 }),
+    // Where angles have weights, enrolled examples are compared by another kernel.
+    if header.readout == Readout::Nearest || header.comparison == Comparison::Spans {
+        return 0;
     }
+    classes.min(if header.compact { 12 } else { 64 })
 }
 
 /// The read-out and the explained directions for a `draft` that lacks them, and what goes with them.
