@@ -204,3 +204,17 @@ fn more_classes_than_a_kernel_takes_get_a_nearest_read_out() {
     let refusal = Trainer::new().method(conekit::Method::Gk).fit(&data).unwrap_err();
     assert!(refusal.to_string().contains("at most 2048 classes"));
 }
+
+#[test]
+fn one_set_that_is_not_zero_is_enough_to_train() {
+    let set = |(label, frame): (&str, [f32; 2])| conekit::Set {
+        name: label.into(),
+        label: label.into(),
+        frames: conekit::Matrix::new(frame.into(), 2).unwrap(),
+    };
+    let sets = [("a", [0.0, 0.0]), ("b", [0.0, 0.0]), ("a", [0.5, 0.47])].map(set).into();
+    let data = Dataset { sets, ..Dataset::default() };
+    for (name, trainer) in trainers() {
+        assert_eq!(trainer.fit(&data).unwrap().classify(&data.sets[2].frames).unwrap().label, "a", "{name}");
+    }
+}

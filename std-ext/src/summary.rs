@@ -6,7 +6,7 @@ use conekit_core::{Front, Stream, WeightedCone};
 use crate::linalg::{principal_axes, unit_rows};
 use crate::{Error, Matrix, Result, Rows, Workspace, nmf};
 
-/// Further rounds still lower the error of the fit, but not that of a classifier.
+/// Further rounds still tighten the fit, but move a classifier's accuracy by about a point either way.
 const REFERENCE_ROUNDS: usize = 20;
 
 /// Unit generators, with masses that sum to 1. A set of zeros has none.

@@ -25,6 +25,9 @@ pub(super) fn gain(recipe: &Recipe, material: &Material) -> Result<Option<f32>> 
     }
     let classes: Vec<_> = evenly(classes.len(), CLASSES).map(|class| classes[class]).collect();
     let kept: Vec<_> = all.iter().copied().filter(|&set| classes.iter().all(|sets| sets[0] != set)).collect();
+    if material.is_blank(&kept) {
+        return Ok(None);
+    }
     let model = fit(recipe, material, &kept)?;
     let (core, header) = (model.core(), model.header());
     let new_label = "?".repeat(header.label_bytes + 1);

@@ -51,6 +51,11 @@ impl<'a> Material<'a> {
         self.examples.list[member].class
     }
 
+    /// Whether the members have nothing but frames of zeros, and so cannot be fitted.
+    pub fn is_blank(&self, members: &[usize]) -> bool {
+        members.iter().all(|&member| self.inputs[member].masses.is_empty())
+    }
+
     fn front(&self) -> Front<'_> {
         self.standardisation.front(&self.recipe.header)
     }

@@ -56,6 +56,9 @@ impl Trial {
         let fold = |held: &Vec<usize>| {
             let kept: Vec<_> =
                 all.iter().copied().filter(|member| held.binary_search(member).is_err()).collect();
+            if material.is_blank(&kept) {
+                return Ok(Vec::new());
+            }
             let model = fit(recipe, material, &kept)?;
             let outcome = |&member: &usize| {
                 let cone = material.inputs[member].cone();
@@ -93,7 +96,8 @@ impl Trial {
     /// Whether this misses clearly fewer sets than `other`, by McNemar's test.
     pub fn clearly_beats(&self, other: &Self) -> bool {
         let differing = self.0.iter().zip(&other.0).filter(|(own, other)| own.missed != other.missed).count();
-        other.misses() as f64 - self.misses() as f64 > CLEAR * (differing as f64).sqrt()
+        self.0.len() == other.0.len()
+            && other.misses() as f64 - self.misses() as f64 > CLEAR * (differing as f64).sqrt()
     }
 
     /// Whether a recipe that missed nothing would clearly beat this.
