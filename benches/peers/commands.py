@@ -89,4 +89,5 @@ def two_threads(folder: Path) -> Iterator[Row]:
         return timed(lambda: eth.classify(threads), lambda lines: np.frombuffer(lines, np.uint8))
 
     for name, runner in ("train", training), ("classify", classifying):
-        yield Row(f"That `{name}` on two threads", 1.8, runner(2), {"one thread": runner(1)}, within(0))
+        work, peers = f"That `{name}` on two threads, median heat", {"one thread": runner(1)}
+        yield Row(work, 1.8, runner(2), peers, within(0), by_median=True)

@@ -14,7 +14,7 @@ from sklearn.exceptions import ConvergenceWarning
 import commands
 import formats
 import library
-from track import HEATS, Row, best_laps, contender
+from track import HEATS, Row, best_laps, contender, median_laps
 
 ROWS = {
     "nnls": library.single_nnls,
@@ -37,7 +37,7 @@ def duration(seconds: float) -> str:
 
 def print_row(row: Row) -> bool:
     """Runs and prints a row, and returns whether our answer stands beside the fastest peer's."""
-    ours, *theirs = best_laps(row.ours, *row.peers.values())
+    ours, *theirs = (median_laps if row.by_median else best_laps)(row.ours, *row.peers.values())
     peers = dict(zip(row.peers, theirs, strict=True))
     names = sorted(peers, key=lambda name: peers[name].seconds)
     verdicts = [row.judge(ours.answer, peers[name].answer) for name in names]

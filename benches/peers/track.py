@@ -50,6 +50,14 @@ class Row:
     ours: Runner
     peers: dict[str, Runner]
     judge: Judge
+    # On a shared machine two cores are seldom both at their best, so a best lap would favour one thread.
+    by_median: bool = False
+
+
+def median_laps(ours: Runner, theirs: Runner) -> list[Lap]:
+    """The heat in which the ratio of the two times is the median."""
+    heats = [[ours(), theirs()] for _ in range(3 * HEATS)]
+    return sorted(heats, key=lambda laps: laps[0].seconds / laps[1].seconds)[len(heats) // 2]
 
 
 def best_laps(*runners: Runner) -> list[Lap]:

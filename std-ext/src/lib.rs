@@ -1,5 +1,9 @@
 //! Trains, evaluates and validates set classifiers that compare convex cones by their angles.
 
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
 pub mod cone;
 mod dataset;
 pub mod discriminant;
