@@ -276,10 +276,15 @@ fn eval_refuses_a_bad_report_path_before_it_reads_and_harms_no_file() {
         assert_eq!(run.status.code(), Some(1));
         String::from_utf8(run.stderr).unwrap()
     };
-    for path in [folder.path().join("missing/report.html"), folder.path().into(), old.join("report.html")] {
-        assert!(error(&path).contains(&format!("{}: the report cannot be written", path.display())));
+    let missing = "its folder does not exist";
+    for (path, cause) in [
+        (folder.path().join("missing/report.html"), missing),
+        (folder.path().into(), "this is a folder"),
+        (old.join("report.html"), missing),
+    ] {
+        assert!(error(&path).contains(&format!("{}: {cause}", path.display())));
     }
-    assert!(error(&data).contains("would overwrite the data"));
+    assert!(error(&data).contains("would replace the data"));
     assert!(error(&old).contains("data.csv") && error(&new).contains("data.csv"));
     assert_eq!(fs::read_to_string(&old).unwrap(), "an old report");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);

@@ -17,6 +17,7 @@ mod model;
 pub mod nmf;
 #[cfg(feature = "report")]
 pub mod report;
+mod saving;
 pub mod subspace;
 mod summary;
 pub mod synthetic;
@@ -32,5 +33,6 @@ pub use error::{Error, Result};
 pub use evaluate::{Evaluation, Split, Verdict};
 pub use matrix::Matrix;
 pub use model::{Model, Prediction};
+pub use saving::check_output;
 pub use train::{Cones, Trained, Trainer};
 pub use workspace::Workspace;

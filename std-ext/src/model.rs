@@ -1,7 +1,7 @@
 //! A model that owns its bytes. It classifies by running the core on them, as a device does.
 
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,6 +9,7 @@ use conekit_core::angles::angles_fast_need;
 use conekit_core::model::{Header, InputCone};
 use conekit_core::{Answer, Recognizer};
 
+use crate::saving::replace_file;
 use crate::summary::Summary;
 use crate::workspace::{line_length, line_start};
 use crate::{Error, Result, Rows, Workspace};
@@ -140,26 +141,4 @@ impl Model {
         let need = self.header.need::<f32>(0).and(angles_fast_need(self.header.input_rank, self.header.rank));
         work(&mut Recognizer::with_scratch(&core, workspace.lend(need))?)
     }
-}
-
-/// Writes a file beside `path` and renames it, so that a full disk or a kill leaves the old one whole.
-pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || -> Result<()> {
-        // A link is followed, and a device or a pipe is written to and never replaced.
-        let target = path.canonicalize().unwrap_or_else(|_| path.into());
-        let old = target.metadata().ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            return Ok(std::fs::write(target, bytes)?);
-        }
-        let folder = target.parent().unwrap_or(Path::new(""));
-        let mut new = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        if let Some(old) = old {
-            new.as_file().set_permissions(old.permissions())?;
-        }
-        new.as_file_mut().write_all(bytes)?;
-        new.as_file().sync_all()?;
-        new.persist(target).map_err(|error| error.error)?;
-        Ok(())
-    };
-    write().map_err(|error| error.in_file(path))
 }

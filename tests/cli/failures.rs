@@ -73,7 +73,7 @@ fn an_error_exits_1_and_names_the_file_and_the_cause() {
         ("train missing -o data", ["data: ", "is a folder"]),
         ("train missing -o new/", ["new/: ", "is a folder"]),
         ("train missing -o nowhere/x", ["nowhere/x: ", "does not exist"]),
-        ("train table.csv -o ./table.csv", ["table.csv: ", "would replace the training data"]),
+        ("train table.csv -o ./table.csv", ["table.csv: ", "would replace the data"]),
     ] {
         assert_fails(&desk.run(line), 1, &words);
     }

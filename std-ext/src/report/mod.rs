@@ -6,7 +6,7 @@
 //!
 //! let folder = tempfile::tempdir()?;
 //! let path = folder.path().join("report.html");
-//! Report::check_writable(&path)?;
+//! conekit::check_output(&path, &[])?;
 //!
 //! let data = lit_shapes(4, 1);
 //! let splits = Split::random(&data, 2, 3, 0)?;
@@ -24,7 +24,6 @@ mod plots;
 mod tally;
 mod text;
 
-use std::fs::{File, remove_file};
 use std::path::Path;
 
 use self::curve::Curve;
@@ -33,7 +32,7 @@ use self::map::Map;
 use self::page::Page;
 use self::tally::Tally;
 use crate::evaluate::in_order;
-use crate::model::replace_file;
+use crate::saving::replace_file;
 use crate::{Error, Evaluation, Model, Result, Split, Trainer};
 
 /// An evaluation, and what it takes to draw it.
@@ -107,24 +106,6 @@ impl<'a> Report<'a> {
     /// Writes the page. Whatever was there stays whole until the new one is.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         replace_file(path.as_ref(), self.html()?.as_bytes())
-    }
-
-    /// Refuses a path that [`save`](Self::save) could not write, and changes nothing. Call it before the work.
-    pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        let outcome = match path.metadata() {
-            Ok(old) if old.is_dir() => Err(std::io::Error::other("it is a folder")),
-            Ok(old) if old.is_file() => {
-                path.canonicalize().and_then(|file| tempfile::tempfile_in(file.with_file_name(""))).map(drop)
-            }
-            // Opening a pipe would wait for its reader, and closing it would end the reading.
-            Ok(_) => Ok(()),
-            Err(_) => File::create_new(path).map(drop).and_then(|()| remove_file(path)),
-        };
-        outcome.map_err(|cause| {
-            let remedy = "name a file in a folder that exists and can be written to";
-            Error::Invalid(format!("the report cannot be written here: {cause}; {remedy}")).in_file(path)
-        })
     }
 
     fn page(&self) -> Result<Page<'_>> {

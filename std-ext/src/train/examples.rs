@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use conekit_core::model::{MAX_CLASSES, MAX_FEATURES};
+use rayon::prelude::*;
 
 use crate::linalg::evenly;
 use crate::{Error, Result, Set};
@@ -22,13 +23,12 @@ pub(super) struct Examples<'a> {
 
 impl<'a> Examples<'a> {
     pub fn new(sets: impl IntoIterator<Item = &'a Set>) -> Result<Self> {
-        let mut sets: Vec<&Set> = sets.into_iter().collect();
+        let sets: Vec<&Set> = sets.into_iter().collect();
         let first = *sets.first().ok_or_else(|| Error::Invalid("there are no sets to train on".into()))?;
         for set in &sets {
             check(set, first).map_err(|error| error.in_file(&set.name))?;
         }
-        sets.sort_by(|a, b| a.label.cmp(&b.label).then_with(|| by_contents(a, b)));
-        let examples = Self::numbered(&sets);
+        let examples = Self::numbered(&sorted(sets));
         match examples.labels[..] {
             [only] => Err(Error::Invalid(format!(
                 "every set has the label \"{only}\"; a classifier needs sets of at least two classes"
@@ -119,8 +119,24 @@ fn check(set: &Set, first: &Set) -> Result<()> {
     Ok(())
 }
 
-/// An order that neither names nor the features' unit can change.
-fn by_contents(a: &Set, b: &Set) -> Ordering {
-    let values = || a.frames.values().partial_cmp(b.frames.values()).unwrap_or(Ordering::Equal);
-    a.frames.count().cmp(&b.frames.count()).then_with(values)
+/// The sets by label and then by level, an order that neither names nor the features' unit can change.
+///
+/// Sets from one speaker or sensor tend to have one level, and so one place in each class. Folds then hold
+/// them out together. Otherwise a source's other classes would stay in, and teach that it is never this one.
+fn sorted(sets: Vec<&Set>) -> Vec<&Set> {
+    /// Coarse enough that the levels of normalised frames tie, whatever their rounding.
+    const STEPS: f64 = 1024.0;
+    let level = |set: &&Set| {
+        let values = set.frames.values();
+        values.iter().map(|value| f64::from(value.abs())).sum::<f64>() / values.len() as f64
+    };
+    let levels: Vec<_> = sets.par_iter().map(level).collect();
+    let highest = levels.iter().copied().fold(0.0, f64::max);
+    let mut keyed: Vec<_> =
+        levels.iter().map(|level| (STEPS * level / highest).round() as u32).zip(sets).collect();
+    keyed.sort_by(|(own_level, own), (level, other)| {
+        let values = || own.frames.values().partial_cmp(other.frames.values()).unwrap_or(Ordering::Equal);
+        (&own.label, own_level).cmp(&(&other.label, level)).then_with(values)
+    });
+    keyed.into_iter().map(|(_, set)| set).collect()
 }

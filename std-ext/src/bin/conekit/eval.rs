@@ -1,10 +1,10 @@
 //! `conekit eval`.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use conekit::report::Report;
-use conekit::{Error, Evaluation, Result, Split};
+use conekit::{Evaluation, Result, Split, check_output};
 use serde_json::json;
 
 use crate::output::{progress, row, table};
@@ -48,8 +48,8 @@ pub struct Eval {
 impl Eval {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
         let trainer = self.training.trainer();
-        trainer.check()?;
-        self.report.iter().try_for_each(|path| self.check_report(path))?;
+        let inputs = [&*self.data, self.test.as_deref().unwrap_or(&self.data)];
+        self.report.iter().try_for_each(|path| check_output(path, &inputs))?;
         let data = open(&self.data, &self.reading.options())?;
         let like_data = self.reading.options().like(data.preprocessing);
         let test = self.test.as_ref().map(|test| open(test, &like_data)).transpose()?;
@@ -72,18 +72,6 @@ impl Eval {
         saved.and(self.print(report.evaluation(), out))?;
         if !self.json {
             writeln!(out, "\nWrote {}.", path.display())?;
-        }
-        Ok(())
-    }
-
-    fn check_report(&self, path: &Path) -> Result<()> {
-        Report::check_writable(path)?;
-        let is_report =
-            |input: &PathBuf| input.canonicalize().is_ok_and(|input| Some(input) == path.canonicalize().ok());
-        if is_report(&self.data) || self.test.iter().any(is_report) {
-            let cause =
-                Error::Invalid("the report would overwrite the data; give --report another name".into());
-            return Err(cause.in_file(path));
         }
         Ok(())
     }

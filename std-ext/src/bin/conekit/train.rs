@@ -1,11 +1,11 @@
 //! `conekit train`, and the training options that `eval` shares.
 
 use std::io::Write;
-use std::path::{Path, PathBuf, is_separator};
+use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use conekit::input::ReadOptions;
-use conekit::{Cones, Dataset, Error, InputCone, Method, Result, Trainer};
+use conekit::{Cones, Dataset, InputCone, Method, Result, Trainer, check_output};
 
 use crate::output::progress;
 use crate::reading::Reading;
@@ -91,7 +91,7 @@ impl Training {
 impl Train {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
         let trainer = self.training.trainer();
-        self.check_output()?;
+        check_output(&self.output, &[&self.data])?;
         let data = open(&self.data, &self.reading.options())?;
         let spinner = progress("training", None);
         let trained = trainer.train(&data).map_err(|error| error.in_file(&self.data))?;
@@ -106,22 +106,6 @@ impl Train {
             "Wrote {}: {size} bytes, needing {scratch} bytes of scratch.",
             self.output.display()
         )?)
-    }
-
-    /// Refuses a MODEL that is surely a slip, before any time is spent on training.
-    fn check_output(&self) -> Result<()> {
-        let folder = self.output.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let cause = if self.output.is_dir() || self.output.to_string_lossy().ends_with(is_separator) {
-            "this is a folder; give -o the name of a file, such as model.cone"
-        } else if folder.is_some_and(|folder| !folder.is_dir()) {
-            "its folder does not exist; create the folder first"
-        } else if self.output.canonicalize().is_ok_and(|output| self.data.canonicalize().ok() == Some(output))
-        {
-            "the model would replace the training data; give -o another name"
-        } else {
-            return Ok(());
-        };
-        Err(Error::Invalid(cause.into()).in_file(&self.output))
     }
 }
 
