@@ -173,6 +173,23 @@ fn a_cone_matches_itself_and_misses_its_opposite() {
 }
 
 #[test]
+fn a_ray_shared_with_a_narrow_cone_does_not_blur_the_next_angle() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..2000 {
+        let [ray, aside, other] = [(); 3].map(|()| positive(&mut rng, 1, 22, 1.0));
+        let near = Matrix::from_fn(2, 22, |row, column| {
+            ray.row(0)[column] + 0.008 * row as f64 * aside.row(0)[column]
+        });
+        let wide = Matrix::from_fn(2, 22, |row, column| [&other, &ray][row].row(0)[column]);
+        let planes =
+            [&aside, &other].map(|own| Matrix::from_fn(2, 22, |row, column| [&ray, own][row].row(0)[column]));
+        let expected = canonical_angles(&planes[0], &planes[1]).unwrap().cosines[1];
+        let found = Comparer::default().angles(&near, &wide).unwrap().cosines[1];
+        assert!((found - expected).abs() < 1e-9, "{found} against {expected}");
+    }
+}
+
+#[test]
 fn zero_rows_and_units_do_not_change_the_angles() {
     let mut comparer = Comparer::default();
     let found = comparer.angles(&[[0.0, 0.0], [1e-200, 0.0]], &[[3e200, 4e200], [0.0, 0.0]]).unwrap();

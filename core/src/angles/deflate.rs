@@ -58,6 +58,14 @@ impl<'a, T: Real, L: Lanes<T>> Cones<'a, T, L> {
                 for sign in [T::one(), -T::one()] {
                     shared = !self.remove(sign, &mut along, &mut spare);
                 }
+                // A shared ray is placed only to √ε, and removing p + q passes that error on. This turns it
+                // into removing p from A and q from B, which leaves only the error's square.
+                if shared {
+                    self.sides[1].own.lanes.scale(spare[1], -T::one());
+                    for (rows, columns) in [(&along, &spare), (&spare, &along)] {
+                        self.add_outer(rows, columns);
+                    }
+                }
             },
         );
         // A shared ray is known less precisely than any other pair.
@@ -67,7 +75,18 @@ impl<'a, T: Real, L: Lanes<T>> Cones<'a, T, L> {
         Ok(shared)
     }
 
-    /// Projects every generator off p + `sign` × q, unless that has no length.
+    /// Adds an outer product to the joint Gram matrix. Each factor has a part for each cone.
+    #[inline(always)]
+    fn add_outer(&mut self, rows: &[&mut [T]; 2], columns: &[&mut [T]; 2]) {
+        for (index, side) in self.sides.iter_mut().enumerate() {
+            side.own.add_outer(&rows[index][..side.flags.len()], columns[index]);
+            side.cross.add_outer(&rows[1 - index][..side.cross.height()], columns[index]);
+        }
+    }
+
+    /// Projects every generator off v = p + `sign` × q, unless that has no length.
+    ///
+    /// `along` gets the generators' products with v. If v is removed, `spare` gets those over −v · v.
     #[inline(always)]
     fn remove(&mut self, sign: T, along: &mut [&mut [T]; 2], spare: &mut [&mut [T]; 2]) -> bool {
         let (lanes, mut square, mut size) = (self.sides[0].own.lanes, T::zero(), T::zero());
@@ -88,9 +107,8 @@ impl<'a, T: Real, L: Lanes<T>> Cones<'a, T, L> {
         for (spare, along) in spare.iter_mut().zip(&*along) {
             lanes.set_scaled(spare, -inverse, along);
         }
-        for (index, side) in self.sides.iter_mut().enumerate() {
-            side.own.add_outer(&along[index][..side.flags.len()], spare[index]);
-            side.cross.add_outer(&along[1 - index][..side.cross.height()], spare[index]);
+        self.add_outer(along, spare);
+        for (index, side) in self.sides.iter().enumerate() {
             removed = along[index].iter().take(side.flags.len()).fold(removed, |most, &x| most.max(x * x));
         }
         // The error in that square leaves a trace of what was removed.

@@ -171,9 +171,7 @@ fn of_subspaces<T: Real>(pair: &SubspacePair<T>) -> Applied {
     let squares = |cosines: Vec<T>| cosines.into_iter().map(|cosine| cosine * cosine).collect::<Vec<_>>();
     let found = squares(cosines(&ConePair { a: signed(&pair.a), b: signed(&pair.b) })?);
     let expected = squares(canonical_angles(&pair.a, &pair.b)?.cosines);
-    // A ray within a shared plane is placed only to √ε, and the later angles inherit that.
-    let drift = if angles.get(1) == Some(&0.0) { 8.0 * epsilon::<T>().sqrt() } else { 0.0 };
-    let bound = 16.0 * rounding(&pair.a, least) + drift;
+    let bound = 16.0 * rounding(&pair.a, least);
     close("a squared cosine less the canonical", &found, &expected, bound).map(Some)
 }
 
