@@ -6,9 +6,6 @@ use conekit_core::{Front, Stream, WeightedCone};
 use crate::linalg::{principal_axes, unit_rows};
 use crate::{Error, Matrix, Result, Rows, Workspace, nmf};
 
-/// Further rounds still tighten the fit, but move a classifier's accuracy by about a point either way.
-const REFERENCE_ROUNDS: usize = 20;
-
 /// Unit generators, with masses that sum to 1. A set of zeros has none.
 #[derive(Clone, Debug)]
 pub(crate) struct Summary {
@@ -33,7 +30,9 @@ impl Summary {
         if way != InputCone::Nmf {
             return Self::of(frames, way, rank, front);
         }
-        let factors = nmf::factorize_within(through(front, frames).rows(), rank, REFERENCE_ROUNDS)?;
+        // Further rounds still tighten the fit, but move a classifier's accuracy by about a point either way.
+        let rounds = (2 * rank).clamp(20, nmf::MOST_ROUNDS);
+        let factors = nmf::factorize_within(through(front, frames).rows(), rank, rounds)?;
         Ok(Self::evenly_weighted(factors.generators))
     }
 

@@ -15,7 +15,7 @@ use self::hals::Fit;
 use self::padded::Padded;
 use crate::{Error, Matrix, Real, Result, Rows};
 
-const MOST_ROUNDS: usize = 45;
+pub(crate) const MOST_ROUNDS: usize = 45;
 /// The search ends when `PATIENCE` rounds take less than `LEAST_GAIN` of the error away.
 const PATIENCE: usize = 5;
 const LEAST_GAIN: f64 = 1e-4;
