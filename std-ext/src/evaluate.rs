@@ -163,8 +163,8 @@ fn share_right(verdicts: &[Verdict]) -> f64 {
 /// ```
 /// use conekit::{Evaluation, Split, Trainer, synthetic::lit_shapes};
 ///
-/// let data = lit_shapes(6, 1);
-/// let evaluation = Evaluation::run(&Trainer::new(), &Split::random(&data, 3, 2, 0)?, || {})?;
+/// let data = lit_shapes(10, 1);
+/// let evaluation = Evaluation::run(&Trainer::new(), &Split::random(&data, 5, 2, 0)?, || {})?;
 /// assert!(evaluation.accuracy() > 0.8);
 /// # Ok::<(), conekit::Error>(())
 /// ```
