@@ -122,7 +122,10 @@ fn invariant<T: Real>(pair: &ConePair<T>, random: &mut Rng) -> Applied {
         changed("the change with order", &|rows, random| random.shuffle(rows)),
         changed("the change with a generator from inside", &|rows, random| {
             let weights: Vec<T> = rows.iter().map(|_| T::from_usize(random.usize(..3))).collect();
-            rows.push(combination(&weights, stack(&units(stack(rows).rows())).rows()));
+            let inside = combination(&weights, stack(&units(stack(rows).rows())).rows());
+            // Opposite generators can cancel, and the rounding that is left points anywhere.
+            let cancelled = T::dot(&inside, &inside).sqrt() < T::from_usize(8 * rows.len()) * T::epsilon();
+            rows.push(if cancelled { vec![T::zero(); inside.len()] } else { inside });
         }),
         close("the change with swapping", &swapped, &found.cosines, bound),
         close("the change without SIMD", &unpadded(pair)?, &found.cosines, bound),
