@@ -181,9 +181,10 @@ fn a_ray_shared_with_a_narrow_cone_does_not_blur_the_next_angle() {
             ray.row(0)[column] + 0.008 * row as f64 * aside.row(0)[column]
         });
         let wide = Matrix::from_fn(2, 22, |row, column| [&other, &ray][row].row(0)[column]);
-        let planes =
-            [&aside, &other].map(|own| Matrix::from_fn(2, 22, |row, column| [&ray, own][row].row(0)[column]));
-        let expected = canonical_angles(&planes[0], &planes[1]).unwrap().cosines[1];
+        // Without the shared ray, each cone is the ray of what is left of its other generator.
+        let dot = |a: &Matrix<f64>, b: &Matrix<f64>| f64::dot(a.values(), b.values());
+        let left = |a, b| dot(a, b) - dot(a, &ray) * dot(b, &ray) / dot(&ray, &ray);
+        let expected = (left(&aside, &other) / (left(&aside, &aside) * left(&other, &other)).sqrt()).max(0.0);
         let found = Comparer::default().angles(&near, &wide).unwrap().cosines[1];
         assert!((found - expected).abs() < 1e-9, "{found} against {expected}");
     }
