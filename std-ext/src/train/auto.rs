@@ -29,9 +29,9 @@ const BEND_SETS: usize = 200;
 const TELLING: usize = 20;
 
 pub(super) fn choose(options: &Trainer, budget: Budget, examples: &Examples) -> Result<Recipe> {
-    let cones = Recipe::of(Method::FastWcmcm, options, examples);
-    if usual_method(options) != Method::Auto {
-        return Ok(cones);
+    let method = usual_method(options);
+    if method != Method::Auto {
+        return Ok(Recipe::of(method, options, examples));
     }
     let with = |softness, bend| {
         let mut recipe = Recipe::of(Method::Auto, options, examples);
@@ -54,7 +54,7 @@ pub(super) fn choose(options: &Trainer, budget: Budget, examples: &Examples) -> 
     if trial.0.len() < TELLING || !trial.can_be_beaten() || !budget.allows(&spans, examples) {
         return Ok(spans);
     }
-    let rivals = [cones, Recipe::of(Method::Cmcm, options, examples)];
+    let rivals = [Method::FastWcmcm, Method::Cmcm].map(|rival| Recipe::of(rival, options, examples));
     let contest = rivals.into_iter().zip(Trial::run_each(&rivals, examples)?);
     let winner =
         contest.filter(|(_, rival)| rival.clearly_beats(trial)).min_by_key(|(_, rival)| rival.misses());
