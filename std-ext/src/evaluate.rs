@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use conekit_core::model::{Comparison, Header, Method, Readout};
-use rayon::prelude::*;
 
+use crate::parallel::in_order;
 use crate::{Dataset, Error, Model, Result, Set, Trainer};
 
 /// How one test set fared.
@@ -143,15 +143,6 @@ impl Model {
         let has_angles = header.comparison != Comparison::SoftSpans || header.method == Method::Gk;
         has_angles.then_some(header.rank.min(header.input_rank))
     }
-}
-
-/// Works on each item and its index in parallel. The error is that of the first item to have one.
-pub(crate) fn in_order<T: Sync, R: Send>(
-    items: &[T],
-    work: impl Fn(usize, &T) -> Result<R> + Sync,
-) -> Result<Vec<R>> {
-    let results: Vec<_> = items.par_iter().enumerate().map(|(index, item)| work(index, item)).collect();
-    results.into_iter().collect()
 }
 
 fn share_right(verdicts: &[Verdict]) -> f64 {

@@ -15,6 +15,7 @@ mod linalg;
 mod matrix;
 mod model;
 pub mod nmf;
+mod parallel;
 #[cfg(feature = "report")]
 pub mod report;
 mod saving;

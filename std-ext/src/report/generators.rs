@@ -10,9 +10,9 @@ use image::{GrayImage, ImageFormat, imageops};
 
 use super::tally::Tally;
 use crate::cone::Cone;
-use crate::evaluate::in_order;
 use crate::input::{ReadOptions, read_matrix};
 use crate::linalg::{evenly, stack};
+use crate::parallel::in_order;
 use crate::summary::Summary;
 use crate::{ImageFeatures, Matrix, Preprocessing, Result, Rows, Set, Split};
 

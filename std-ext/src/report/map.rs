@@ -6,8 +6,8 @@ use conekit_core::model::{Comparison, Header, SoftSpan};
 use super::mds::{self, Place};
 use super::tally::Tally;
 use crate::cone::{Comparer, Search};
-use crate::evaluate::in_order;
 use crate::linalg::evenly;
+use crate::parallel::in_order;
 use crate::summary::Summary;
 use crate::{Matrix, Model, Real, Result, Set, Split, Verdict, Workspace};
 

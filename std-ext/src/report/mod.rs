@@ -31,7 +31,7 @@ use self::generators::Gallery;
 use self::map::Map;
 use self::page::Page;
 use self::tally::Tally;
-use crate::evaluate::in_order;
+use crate::parallel::in_order;
 use crate::saving::replace_file;
 use crate::{Error, Evaluation, Model, Result, Split, Trainer};
 

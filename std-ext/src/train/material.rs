@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use super::examples::{Example, Examples};
 use super::recipe::Recipe;
 use super::standardise::Standardisation;
-use crate::evaluate::in_order;
 use crate::linalg::{stack, unit_rows};
+use crate::parallel::in_order;
 use crate::summary::Summary;
 use crate::{Matrix, Result, Rows};
 
