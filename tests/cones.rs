@@ -49,8 +49,8 @@ fn optimum(cone: &Matrix<f64>, point: &[f64]) -> Projection<f64> {
 
 #[track_caller]
 fn refusal<T: std::fmt::Debug>(result: conekit::Result<T>) -> Refusal {
-    match result {
-        Err(Error::Core(refusal)) => refusal,
+    match result.as_ref().map_err(Error::kind) {
+        Err(conekit::ErrorKind::Core(refusal)) => *refusal,
         other => panic!("{other:?}"),
     }
 }

@@ -151,8 +151,9 @@ fn the_origin_makes_no_angles() {
 
 #[test]
 fn empty_mismatched_and_non_finite_generators_are_refused() {
-    let refusal = |rows: Rows<f64>| match canonical_angles(&[[1.0, 2.0]], rows) {
-        Err(Error::Core(refusal)) => refusal,
+    let refusal = |rows: Rows<f64>| match canonical_angles(&[[1.0, 2.0]], rows).as_ref().map_err(Error::kind)
+    {
+        Err(conekit::ErrorKind::Core(refusal)) => *refusal,
         other => panic!("{other:?}"),
     };
     assert_eq!(refusal(Rows::single(&[])), Refusal::Empty);

@@ -65,7 +65,12 @@ fn a_set_of_zeros_does_no_harm() {
 #[test]
 fn silence_is_a_class_to_auto_and_unknown_to_the_named_methods() {
     let [mut train, test] = usual();
-    let silence = Set { name: "silence".into(), label: "silence".into(), frames: Matrix::zeros(5, FEATURES) };
+    let silence = Set {
+        group: None,
+        name: "silence".into(),
+        label: "silence".into(),
+        frames: Matrix::zeros(5, FEATURES),
+    };
     train.sets.extend([silence.clone(), silence.clone()]);
     for (name, trainer) in trainers() {
         let model = trainer.rank(3).fit(&train).unwrap();
@@ -193,6 +198,7 @@ fn data_that_cannot_train_is_refused_with_the_reason() {
 fn more_classes_than_a_kernel_takes_get_a_nearest_read_out() {
     let mut rng = fastrand::Rng::with_seed(1);
     let set = |class: usize| conekit::Set {
+        group: None,
         name: class.to_string(),
         label: class.to_string(),
         frames: conekit::Matrix::from_fn(2, 12, |_, _| rng.f32()),
@@ -208,6 +214,7 @@ fn more_classes_than_a_kernel_takes_get_a_nearest_read_out() {
 #[test]
 fn one_set_that_is_not_zero_is_enough_to_train() {
     let set = |(label, frame): (&str, [f32; 2])| conekit::Set {
+        group: None,
         name: label.into(),
         label: label.into(),
         frames: conekit::Matrix::new(frame.into(), 2).unwrap(),

@@ -26,7 +26,7 @@ pub fn eth_splits(eth: &Dataset, per_class: usize) -> Result<Vec<Split<'_>>> {
     let file = path("eth80-splits.json");
     let text = std::fs::read_to_string(&file).map_err(|error| Error::from(error).in_file(&file))?;
     let mut lists: std::collections::HashMap<String, Vec<Vec<String>>> =
-        serde_json::from_str(&text).map_err(|error| Error::Invalid(error.to_string()).in_file(&file))?;
+        serde_json::from_str(&text).map_err(|error| Error::invalid(error.to_string()).in_file(&file))?;
     let split = |objects: Vec<String>| {
         let (train, test) = eth.sets.iter().partition(|set| objects.iter().any(|object| object == stem(set)));
         Split { source: eth, train, test }
@@ -40,6 +40,7 @@ pub fn eth_splits(eth: &Dataset, per_class: usize) -> Result<Vec<Split<'_>>> {
 pub fn eth_arcs(eth: &Dataset, arcs: &[Range<usize>]) -> Dataset {
     let arc = |object: &Set, views: &Range<usize>| Set {
         name: format!("{} {views:?}", stem(object)),
+        group: None,
         label: stem(object).into(),
         frames: object.frames.rows().slice(views.clone()).into(),
     };

@@ -4,30 +4,25 @@
 //! Every algorithm works on borrowed [`Rows`] and caller-supplied [`Scratch`], for any [`Real`].
 #![no_std]
 
-pub mod angles;
 mod classifier;
+mod cone;
 mod error;
-pub mod fixed;
 mod front;
-pub mod kernels;
-pub mod mel;
+mod frontend;
+mod geometry;
+mod math;
 pub mod model;
-pub mod nnls;
-mod padding;
 mod preprocessing;
-mod real;
-mod rows;
-mod scratch;
-mod stream;
-pub mod subspace;
-mod vector;
 
 pub use classifier::{Answer, Enrolled, PreparedCone, Recognizer, scratch_bytes};
+pub use cone::stream::{Sample, Stream, WeightedCone};
 pub use error::{Error, Result};
 pub use front::Front;
+pub use frontend::mel;
+pub use geometry::{angles, fixed, nnls, subspace};
+pub use math::kernels;
+pub use math::real::{Element, Real};
+pub use math::rows::Rows;
+pub use math::scratch::{Need, Scratch};
 pub use model::Model;
 pub use preprocessing::{ImageFeatures, Preprocessing};
-pub use real::{Element, Real};
-pub use rows::Rows;
-pub use scratch::{Need, Scratch};
-pub use stream::{Sample, Stream, WeightedCone};

@@ -1,6 +1,6 @@
 //! Labelled sets to train or test on.
 
-use crate::{Matrix, Preprocessing};
+use crate::{Matrix, Preprocessing, Schema};
 
 /// A bag of feature vectors, and its class.
 #[derive(Clone, Debug, PartialEq)]
@@ -9,6 +9,8 @@ pub struct Set {
     pub name: String,
     /// Its class.
     pub label: String,
+    /// The person, device or session that it came from. Estimates hold whole groups out.
+    pub group: Option<String>,
     /// One frame a row.
     pub frames: Matrix,
 }
@@ -20,6 +22,8 @@ pub struct Dataset {
     pub sets: Vec<Set>,
     /// How files became frames. A model remembers it.
     pub preprocessing: Preprocessing,
+    /// The channels, rate and reading options of the files. A model remembers them.
+    pub schema: Schema,
 }
 
 impl Dataset {

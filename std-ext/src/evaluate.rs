@@ -51,7 +51,7 @@ impl<'a> Split<'a> {
     /// often, and a few hard sets cannot sway the mean.
     pub fn random(data: &'a Dataset, per_class: usize, repeats: usize, seed: u64) -> Result<Vec<Self>> {
         if per_class == 0 || repeats == 0 {
-            return Err(Error::Invalid(
+            return Err(Error::invalid(
                 "an evaluation needs at least one training set a class and one repeat".into(),
             ));
         }
@@ -59,7 +59,7 @@ impl<'a> Split<'a> {
         sets.sort_by_key(|set| &set.label);
         let classes = || sets.chunk_by(|a, b| a.label == b.label);
         if let Some(class) = classes().find(|class| class.len() <= per_class) {
-            return Err(Error::Invalid(format!(
+            return Err(Error::invalid(format!(
                 "the class \"{}\" has {} set(s), so training on {per_class} leaves none to test; lower --train-per-class",
                 class[0].label,
                 class.len()
@@ -93,7 +93,7 @@ impl<'a> Split<'a> {
     /// Classifies the test sets.
     pub fn judge(&self, model: &Model) -> Result<Vec<Verdict>> {
         if self.test.is_empty() {
-            return Err(Error::Invalid("there are no sets to test on".into()));
+            return Err(Error::invalid("there are no sets to test on".into()));
         }
         in_order(&self.test, |_, set| {
             let prediction = model.classify(&set.frames).map_err(|error| error.in_file(&set.name))?;
@@ -112,12 +112,12 @@ impl<'a> Split<'a> {
     pub fn accuracy_by_angles(&self, trainer: &Trainer, model: &Model, counts: &[usize]) -> Result<Vec<f64>> {
         let header = *model.header();
         let Some(most) = model.most_angles() else {
-            return Err(Error::Invalid(
+            return Err(Error::invalid(
                 "this model compares soft spans, which have no angles to count".into(),
             ));
         };
         if counts.contains(&0) {
-            return Err(Error::Invalid("the number of angles must be at least 1".into()));
+            return Err(Error::invalid("the number of angles must be at least 1".into()));
         }
         let settled = trainer.clone().search(false).max_size(None).max_scratch(None);
         let settled = settled.rank((header.readout == Readout::Nearest).then_some(header.rank));

@@ -201,5 +201,5 @@ fn view(matrix: &Matrix<f64>) -> MatRef<'_, f64> {
 }
 
 fn breakdown() -> Error {
-    Error::Invalid("a factorisation broke down on this data; try a lower rank or another method".into())
+    Error::invalid("a factorisation broke down on this data; try a lower rank or another method".into())
 }

@@ -111,7 +111,7 @@ impl Model {
     pub fn classify<'a>(&self, frames: impl Into<Rows<'a, f32>>) -> Result<Prediction> {
         let frames = frames.into();
         if frames.dimension() != self.header.features {
-            return Err(Error::Invalid(format!(
+            return Err(Error::invalid(format!(
                 "its frames have {} values, but the model was trained on frames of {}",
                 frames.dimension(),
                 self.header.features

@@ -25,7 +25,7 @@ pub fn check_output(path: &Path, inputs: &[&Path]) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(Error::Invalid(cause).in_file(path))
+    Err(Error::invalid(cause).in_file(path))
 }
 
 /// Writes a file beside `path` and renames it, so that a full disk or a kill leaves the old one whole.

@@ -17,7 +17,7 @@ impl Summary {
     pub fn of(frames: Rows<f32>, way: InputCone, rank: usize, front: Front) -> Result<Self> {
         let generators = match way {
             InputCone::Nmf => nmf::cone(&through(front, frames), rank).map_err(|error| {
-                Error::Invalid(format!("{error}; use `--input-cone stream` for signed features"))
+                Error::invalid(format!("{error}; use `--input-cone stream` for signed features"))
             })?,
             InputCone::Pca => principal_axes(&unit_rows(through(front, frames).rows()).cast(), rank)?.cast(),
             _ => return Self::streamed(frames, rank, front),

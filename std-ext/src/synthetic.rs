@@ -33,6 +33,7 @@ pub fn lit_shapes(sets_per_class: usize, seed: u64) -> Dataset {
     let mut rng = Rng::with_seed(seed);
     let objects = SHAPES.iter().flat_map(|shape| (1..=sets_per_class).map(move |number| (shape, number)));
     let sets = objects.map(|(&(label, height), number)| Set {
+        group: None,
         name: format!("{label}{number}"),
         label: label.into(),
         frames: photograph(&normals(height, &mut rng), &mut rng),
@@ -90,7 +91,12 @@ pub fn mixtures(features: usize, sets: &[usize], frames: usize, seed: u64) -> Da
             let weights = Matrix::from_fn(frames, 3, |_, _| 0.2 + rng.f32());
             let mut frames = Matrix::combine(weights.rows(), generators.rows());
             frames.values_mut().iter_mut().for_each(|value| *value += 0.1 * rng.f32());
-            data.sets.push(Set { name: format!("{label}{number}"), label: label.clone(), frames });
+            data.sets.push(Set {
+                group: None,
+                name: format!("{label}{number}"),
+                label: label.clone(),
+                frames,
+            });
         }
     }
     data

@@ -35,7 +35,12 @@ fn frames(&[a, b]: &Cone) -> Matrix {
 }
 
 fn dataset(sets: impl IntoIterator<Item = (usize, Matrix)>) -> Dataset {
-    let set = |(class, frames): (usize, _)| Set { name: String::new(), label: class.to_string(), frames };
+    let set = |(class, frames): (usize, _)| Set {
+        group: None,
+        name: String::new(),
+        label: class.to_string(),
+        frames,
+    };
     Dataset { sets: sets.into_iter().map(set).collect(), ..Dataset::default() }
 }
 

@@ -5,9 +5,9 @@
 //! C (C + εI)⁻¹, where C = Σ mᵢgᵢgᵢᵀ. Either way two spans overlap by ‖A X Bᵀ‖², for cross Gram X.
 
 use crate::kernels::vectorize;
+use crate::math::padding::padded;
 use crate::model::table::Table;
 use crate::model::{Comparison, Header, SoftSpan};
-use crate::padding::padded;
 use crate::subspace::{normalize, orthonormalizer, orthonormalizer_need};
 use crate::{Error, Need, Real, Result, Rows, Scratch, WeightedCone};
 

@@ -2,9 +2,9 @@
 
 use super::PreparedCone;
 use crate::angles::{Grams, Search, angles_need};
+use crate::math::padding::whole_lines;
 use crate::model::table::Table;
 use crate::model::{Comparison, Header, Readout};
-use crate::padding::whole_lines;
 use crate::subspace::{squared_cosines, squared_cosines_need};
 use crate::{Element, Model, Need, Real, Result, Rows, Scratch};
 

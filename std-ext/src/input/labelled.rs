@@ -44,10 +44,10 @@ impl Dataset {
                     Some(name) => format!("{}: {name}", path.display()),
                     None => path.display().to_string(),
                 };
-                sets.push(Set { name, label, frames: part.frames });
+                sets.push(Set { group: None, name, label, frames: part.frames });
             }
         }
-        Ok(Self { sets, preprocessing })
+        Ok(Self { sets, preprocessing, ..Self::default() })
     }
 }
 

@@ -17,7 +17,7 @@
 
 /// An error with a formatted message.
 macro_rules! invalid {
-    ($($message:tt)*) => { $crate::Error::Invalid(format!($($message)*)) };
+    ($($message:tt)*) => { $crate::Error::invalid(format!($($message)*)) };
 }
 
 /// Returns an error with a formatted message.

@@ -1,8 +1,9 @@
 //! WAV recordings, as frames of the core's mel bands. Channels are averaged.
 
-use conekit_core::mel::{self, Mel};
+use conekit_core::mel;
 
 use super::{ReadOptions, limits};
+use crate::frontend::sound::mel_frames;
 use crate::{Matrix, Preprocessing, Real, Result};
 
 /// Reads the bytes of a WAV file: integer samples of 8 to 32 bits, or floats of 32 or 64.
@@ -15,9 +16,10 @@ pub fn parse_wav<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<(Matrix
              resample it to {expected} Hz"
         );
     }
-    let mut mel = Mel::<{ mel::capacity(mel::HIGHEST_RATE) }>::new(sample_rate).map_err(|cause| {
-        invalid!("{cause}; resample it to between {} and {} Hz", mel::LOWEST_RATE, mel::HIGHEST_RATE)
-    })?;
+    if !(mel::LOWEST_RATE..=mel::HIGHEST_RATE).contains(&sample_rate) {
+        let cause = conekit_core::Error::SampleRate { rate: sample_rate };
+        refuse!("{cause}; resample it to between {} and {} Hz", mel::LOWEST_RATE, mel::HIGHEST_RATE);
+    }
     let instants = data.chunks_exact(channels * width);
     if !instants.remainder().is_empty() {
         refuse!("the last sample is incomplete: the file is damaged; copy or save it again");
@@ -28,19 +30,16 @@ pub fn parse_wav<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<(Matrix
     let most_frames = instants.len().div_ceil(sample_rate as usize / 100);
     limits::check_shape(most_frames, mel::DIMENSION)?;
     let mut values = Vec::new();
-    limits::reserve(&mut values, most_frames * mel::DIMENSION)?;
+    limits::reserve(&mut values, instants.len())?;
     for (index, instant) in instants.enumerate() {
         let sample = instant.chunks_exact(width).map(decode).sum::<f64>() / channels as f64;
         // A window of larger samples could overflow when its spectrum is squared.
         if sample.is_nan() || sample.abs() > 1e15 {
             refuse!("sample {} is {sample:e}; samples must be finite, with full scale at ±1", index + 1);
         }
-        if let Some(frame) = mel.push(sample as f32) {
-            values.extend(frame.map(T::from_f32));
-        }
+        values.push(sample as f32);
     }
-    values.extend(mel.finish().into_iter().flatten().copied().map(T::from_f32));
-    Ok((Matrix::new(values, mel::DIMENSION)?, Preprocessing::Audio { sample_rate }))
+    Ok((mel_frames(&values, sample_rate)?.cast(), Preprocessing::Audio { sample_rate }))
 }
 
 /// The bodies of the format and data chunks.

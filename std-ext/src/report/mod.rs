@@ -62,7 +62,7 @@ impl<'a> Report<'a> {
         })?;
         let (verdicts, curves, models): (Vec<_>, Vec<_>, Vec<_>) = outcomes.into_iter().collect();
         let Some((split, model)) = splits.first().zip(models.into_iter().flatten().next()) else {
-            return Err(Error::Invalid("a report needs at least one split".into()));
+            return Err(Error::invalid("a report needs at least one split".into()));
         };
         Ok(Self {
             evaluation: Evaluation { splits: verdicts },

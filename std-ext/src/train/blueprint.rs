@@ -38,7 +38,7 @@ impl<'a> Blueprint<'a> {
             ..header
         };
         if u32::try_from(header.file_bytes()).is_err() {
-            return Err(Error::Invalid(
+            return Err(Error::invalid(
                 "the model would pass the limit of 4 GiB; lower the rank or the dimensions".into(),
             ));
         }

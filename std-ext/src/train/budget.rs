@@ -73,7 +73,7 @@ impl Budget {
                 .map(|header| (header.file_bytes(), header.scratch_bytes::<f32>(0)))
         };
         let smallest = costs().filter(|&(_, scratch)| scratch <= self.scratch).map(|(size, _)| size).min();
-        Error::Invalid(match smallest {
+        Error::invalid(match smallest {
             Some(size) => {
                 format!("no model fits in {} bytes; the smallest possible takes {size} bytes", self.size)
             }

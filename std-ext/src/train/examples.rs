@@ -24,16 +24,16 @@ pub(super) struct Examples<'a> {
 impl<'a> Examples<'a> {
     pub fn new(sets: impl IntoIterator<Item = &'a Set>) -> Result<Self> {
         let sets: Vec<&Set> = sets.into_iter().collect();
-        let first = *sets.first().ok_or_else(|| Error::Invalid("there are no sets to train on".into()))?;
+        let first = *sets.first().ok_or_else(|| Error::invalid("there are no sets to train on".into()))?;
         for set in &sets {
             check(set, first).map_err(|error| error.in_file(&set.name))?;
         }
         let examples = Self::numbered(&sorted(sets));
         match examples.labels[..] {
-            [only] => Err(Error::Invalid(format!(
+            [only] => Err(Error::invalid(format!(
                 "every set has the label \"{only}\"; a classifier needs sets of at least two classes"
             ))),
-            _ if examples.labels.len() > MAX_CLASSES => Err(Error::Invalid(format!(
+            _ if examples.labels.len() > MAX_CLASSES => Err(Error::invalid(format!(
                 "{} classes are more than the limit of {MAX_CLASSES}",
                 examples.labels.len()
             ))),
@@ -106,13 +106,13 @@ impl<'a> Examples<'a> {
 fn check(set: &Set, first: &Set) -> Result<()> {
     let (found, expected) = (set.frames.rows().check()?.dimension(), first.frames.dimension());
     if found != expected {
-        return Err(Error::Invalid(format!(
+        return Err(Error::invalid(format!(
             "its frames have {found} values, but those of {} have {expected}",
             first.name
         )));
     }
     if found > MAX_FEATURES {
-        return Err(Error::Invalid(format!(
+        return Err(Error::invalid(format!(
             "its frames have {found} values, and the limit is {MAX_FEATURES}"
         )));
     }

@@ -66,7 +66,7 @@ pub(super) fn draft<'a>(
 fn projection(recipe: &Recipe, cones: &[&Summary], classes: &[usize]) -> Result<Option<Matrix>> {
     let generators: Vec<_> = cones.iter().map(|cone| cone.generators.rows()).collect();
     if generators.iter().all(|cone| cone.count() == 0) {
-        return Err(Error::Invalid("every frame is zero, so there is nothing to learn".into()));
+        return Err(Error::invalid("every frame is zero, so there is nothing to learn".into()));
     }
     let gaps = match recipe.space {
         Space::Plain if recipe.axes >= recipe.header.lifted() => return Ok(None),

@@ -152,7 +152,7 @@ impl Trainer {
             named => Recipe::of(named, self, examples),
         };
         if recipe.is_kernel() && examples.labels.len() > KERNEL_CLASSES {
-            return Err(Error::Invalid(format!(
+            return Err(Error::invalid(format!(
                 "the method {} takes at most {KERNEL_CLASSES} classes, not {}; auto takes more",
                 self.method.name(),
                 examples.labels.len()
@@ -179,12 +179,12 @@ impl Trainer {
         ];
         for (name, count, most) in counts {
             if let Some(count) = count.filter(|count| !(1..=most).contains(count)) {
-                return Err(Error::Invalid(format!("{name} must be from 1 to {most}, not {count}")));
+                return Err(Error::invalid(format!("{name} must be from 1 to {most}, not {count}")));
             }
         }
         match self.acceptance {
             Some(share) if !(share > 0.0 && share <= 1.0) => {
-                Err(Error::Invalid(format!("the share to accept must be above 0 and at most 1, not {share}")))
+                Err(Error::invalid(format!("the share to accept must be above 0 and at most 1, not {share}")))
             }
             _ => self.check_suits(),
         }
@@ -209,7 +209,7 @@ impl Trainer {
             (kernel && self.ranks_differ(), "needs the rank and the input rank to be equal"),
         ];
         match conflicts.into_iter().find(|&(conflict, _)| conflict) {
-            Some((_, why)) => Err(Error::Invalid(format!("the method {} {why}", self.method.name()))),
+            Some((_, why)) => Err(Error::invalid(format!("the method {} {why}", self.method.name()))),
             None => Ok(()),
         }
     }

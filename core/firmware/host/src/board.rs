@@ -41,7 +41,7 @@ pub struct Run {
 
 impl Board {
     pub fn new(folder: &Path) -> Result<Self> {
-        let invalid = || Error::Invalid("this is not an ELF program".into()).in_file(folder.join(PROGRAM));
+        let invalid = || Error::invalid("this is not an ELF program".into()).in_file(folder.join(PROGRAM));
         let bytes = fs::read(folder.join(PROGRAM))?;
         let segments = ElfBytes::<LittleEndian>::minimal_parse(&bytes).ok().and_then(|elf| elf.segments());
         let loaded = segments.ok_or_else(invalid)?.iter().filter(|segment| segment.p_type == PT_LOAD);
@@ -63,9 +63,9 @@ impl Board {
         let [printed, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
         if !output.status.success() {
             let cause = errors.rsplit("error: ").next().unwrap_or_default().trim();
-            return Err(Error::Invalid(format!("the board stopped ({}): {cause}", output.status)));
+            return Err(Error::invalid(format!("the board stopped ({}): {cause}", output.status)));
         }
-        parse(&printed).ok_or_else(|| Error::Invalid(format!("cannot read the board's output:\n{printed}")))
+        parse(&printed).ok_or_else(|| Error::invalid(format!("cannot read the board's output:\n{printed}")))
     }
 }
 

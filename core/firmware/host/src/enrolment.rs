@@ -42,7 +42,7 @@ pub fn run(board: &Board, model: &Model, new: &Dataset, test: &Dataset) -> Resul
     fs::write(&saved, bytes)?;
     let damaged = conekit_core::Error::Damaged.to_string();
     if !board.run(&[]).is_err_and(|error| error.to_string().contains(&damaged)) {
-        return Err(Error::Invalid("the board did not refuse saved examples with a flipped bit".into()));
+        return Err(Error::invalid("the board did not refuse saved examples with a flipped bit".into()));
     }
 
     let trained = model.labels();

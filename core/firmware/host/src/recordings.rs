@@ -49,5 +49,5 @@ pub fn samples(set: &Set) -> Result<Recording> {
         (spec.channels == 1 && spec.bits_per_sample == 16).then_some(Recording { frames, bytes })
     };
     let refusal = "the emulated microphone plays only 16-bit mono WAV files; convert this one";
-    read().ok_or_else(|| Error::Invalid(refusal.into()).in_file(&set.name))
+    read().ok_or_else(|| Error::invalid(refusal.into()).in_file(&set.name))
 }

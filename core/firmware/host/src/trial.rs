@@ -26,7 +26,7 @@ impl<'a> Trial<'a> {
         let run = board.run(&sets.iter().map(record).collect::<Result<Vec<_>>>()?)?;
         if run.replies.len() != sets.len() {
             let (replies, sets) = (run.replies.len(), sets.len());
-            return Err(Error::Invalid(format!("the board gave {replies} answers to {sets} sets")));
+            return Err(Error::invalid(format!("the board gave {replies} answers to {sets} sets")));
         }
         let answers: Vec<_> = sets.iter().zip(run.replies).collect();
         let mut agree = sets.len();

@@ -79,7 +79,7 @@ impl Project {
         let mut rows = vec![row!["point", "residual", "angle", "weights"]];
         for (number, point) in (1..).zip(points.rows().iter()) {
             let found = cone.project(point).map_err(|error| error.in_file(&self.points))?;
-            let doubt = |cause| Error::Invalid(format!("row {number}: {cause}")).in_file(&self.points);
+            let doubt = |cause| Error::invalid(format!("row {number}: {cause}")).in_file(&self.points);
             match found.status {
                 Status::Optimal => {}
                 Status::Inexact => {
@@ -125,7 +125,7 @@ fn read_pair(first: &Path, second: &Path, reading: &Reading) -> Result<[Matrix<f
             first.display(),
             a.dimension()
         );
-        return Err(Error::Invalid(cause).in_file(second));
+        return Err(Error::invalid(cause).in_file(second));
     }
     Ok([a, b])
 }

@@ -11,11 +11,11 @@ mod train;
 mod validate;
 mod values;
 
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use conekit::{Error, Result};
+use conekit::{ErrorKind, Result};
 
 /// Classifies sets of feature vectors by the angles between convex cones.
 #[derive(Parser)]
@@ -73,10 +73,15 @@ fn main() -> ExitCode {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         // Whoever was reading has had enough.
-        Err(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(error)
+            if matches!(error.kind(), ErrorKind::Io(io) if io.kind() == io::ErrorKind::BrokenPipe)
+                && error.path().is_none() =>
+        {
+            ExitCode::SUCCESS
+        }
         Err(error) => {
             // An error in reading or writing any other file comes with its name.
-            let unnamed = matches!(error, Error::Io(_));
+            let unnamed = matches!(error.kind(), ErrorKind::Io(_));
             output::report(&if unnamed { error.in_file("standard output") } else { error });
             ExitCode::FAILURE
         }

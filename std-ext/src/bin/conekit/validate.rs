@@ -64,7 +64,7 @@ impl Validate {
         });
         if groups.is_empty() {
             let advice = "`conekit validate --cases 1` lists them";
-            return Err(Error::Invalid(format!("no property's name contains {text:?}; {advice}")));
+            return Err(Error::invalid(format!("no property's name contains {text:?}; {advice}")));
         }
         Ok(groups)
     }

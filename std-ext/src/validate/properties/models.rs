@@ -45,6 +45,7 @@ fn discriminant(cones: &[Matrix], gaps: Gaps) -> Verdict {
 /// The copy is read as a device reads it: at any alignment, on scratch that starts dirty.
 fn saved(sets: &[Matrix], method: Method, byte: u8) -> Verdict {
     let set = |(index, frames): (usize, &Matrix)| Set {
+        group: None,
         name: index.to_string(),
         label: ["a", "b"][index % 2].into(),
         frames: frames.clone(),

@@ -55,7 +55,7 @@ pub fn factorize<'a, T: Real>(frames: impl Into<Rows<'a, T>>, rank: usize) -> Re
 
 pub(crate) fn factorize_within<T: Real>(frames: Rows<T>, rank: usize, rounds: usize) -> Result<Factors<T>> {
     if rank == 0 {
-        return Err(Error::Invalid("the rank must be at least 1".into()));
+        return Err(Error::invalid("the rank must be at least 1".into()));
     }
     let (frames, lit) = unit_frames(frames)?;
     let frames = frames.rows();
@@ -106,7 +106,7 @@ fn unit_frames<T: Real>(frames: Rows<T>) -> Result<(Padded<T>, Vec<usize>)> {
         if frame.iter().filter(|&&value| value < T::zero()).count() > 0 {
             let column = frame.iter().take_while(|&&value| value >= T::zero()).count();
             let (row, column) = (row + 1, column + 1);
-            return Err(Error::Invalid(format!(
+            return Err(Error::invalid(format!(
                 "row {row}, column {column} is negative, and NMF needs values of 0 or more; stream signed features"
             )));
         }

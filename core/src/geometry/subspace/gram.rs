@@ -1,7 +1,7 @@
 //! Spans known only by inner products: a basis from a Gram matrix, and cos² of the angles of eq. 1.
 
 use super::{eigenvalues, front};
-use crate::vector::largest;
+use crate::math::vector::largest;
 use crate::{Error, Need, Real, Result, Rows, Scratch};
 
 /// The scratch of [`orthonormalizer`] for `count` generators.

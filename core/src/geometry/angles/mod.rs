@@ -18,9 +18,9 @@ pub use grams::{Grams, grams_need};
 pub use pairs::{Pairs, cone_pairs, cone_pairs_need};
 
 use crate::kernels::{BLOCK, Job, Lanes, OneLane, with_blocks};
+use crate::math::scratch::larger;
 use crate::nnls::panels::padded;
 use crate::nnls::tableau::tableau_need;
-use crate::scratch::larger;
 use crate::{Need, Real, Result, Scratch};
 use deflate::Cones;
 

@@ -5,8 +5,8 @@ use core::hint::select_unpredictable;
 use super::alternate::{Alternation, Closeness, Face};
 use super::deflate::Cones;
 use crate::kernels::Lanes;
+use crate::math::vector::largest;
 use crate::nnls::active_set::{DEAD, FREE};
-use crate::vector::largest;
 use crate::{Real, Result, Scratch};
 
 impl<T: Real, L: Lanes<T>> Cones<'_, T, L> {

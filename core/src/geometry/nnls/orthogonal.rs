@@ -4,7 +4,7 @@
 
 use super::active_set::Support;
 use crate::kernels::vectorize;
-use crate::vector::add;
+use crate::math::vector::add;
 use crate::{Need, Real, Result, Rows, Scratch};
 
 pub(super) struct Orthogonal<'a, T> {

@@ -7,10 +7,10 @@ use core::mem;
 
 use super::deflate::Side;
 use crate::kernels::Lanes;
+use crate::math::vector::magnitude;
 use crate::nnls::active_set::{ActiveSet, Support};
 use crate::nnls::panels::{Padded, Panels, PanelsRef, padded};
 use crate::nnls::tableau::{Resolution, Tableau, gather};
-use crate::vector::magnitude;
 use crate::{Real, Result, Rows, Scratch};
 
 /// A start takes one or two projections a generator. Only rounding could keep one going for this many.

@@ -6,8 +6,8 @@
 
 use super::basis::{normalize, orthonormalize};
 use super::eigenvalues;
-use crate::scratch::smaller;
-use crate::vector::add;
+use crate::math::scratch::smaller;
+use crate::math::vector::add;
 use crate::{Error, Need, Real, Result, Rows, Scratch};
 
 /// A cosine below this gives its sine to within four times its own error.

@@ -3,7 +3,7 @@
 use core::hint::select_unpredictable;
 
 use crate::Real;
-use crate::vector::largest;
+use crate::math::vector::largest;
 
 /// A variable's flag: it may take either sign.
 pub(crate) const FREE: u32 = 1;

@@ -77,7 +77,7 @@ fn squared_cosines<T: Real>(cone: Rows<T>, others: &[Rows<T>], geometry: Geometr
 pub fn align<L: PartialEq>(kernels: &[Matrix<f64>], labels: &[L]) -> Result<Vec<f64>> {
     let size = labels.len();
     if kernels.iter().any(|kernel| (kernel.count(), kernel.dimension()) != (size, size)) {
-        return Err(Error::Invalid(format!(
+        return Err(Error::invalid(format!(
             "each kernel must be {size} × {size}, as there are {size} labels"
         )));
     }

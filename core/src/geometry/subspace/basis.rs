@@ -3,7 +3,7 @@
 use super::rescale;
 use crate::Real;
 use crate::kernels::vectorize;
-use crate::vector::{add, largest, scale};
+use crate::math::vector::{add, largest, scale};
 
 /// Scales a finite vector to length 1, however large or small it is. Returns false for a zero vector.
 pub fn normalize<T: Real>(vector: &mut [T]) -> bool {

@@ -3,10 +3,10 @@
 use super::grams::matching;
 use super::{Grams, Search, Wanted, angles_fast_need, grams_need, roots};
 use crate::kernels::vectorize;
+use crate::math::scratch::smaller;
+use crate::math::vector::add;
 use crate::nnls::length::Length;
-use crate::scratch::smaller;
 use crate::subspace::normalize;
-use crate::vector::add;
 use crate::{Need, Real, Result, Rows, Scratch};
 
 /// The angles between two cones, with the unit vectors that make them.

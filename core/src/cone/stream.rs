@@ -5,7 +5,7 @@
 //! are kept up to date, so a frame costs one inner product a cluster.
 
 use crate::kernels::vectorize;
-use crate::padding::padded;
+use crate::math::padding::padded;
 use crate::subspace::normalize;
 use crate::{Error, Need, Real, Result, Rows, Scratch};
 

@@ -2,7 +2,7 @@
 
 use super::{front, rescale};
 use crate::kernels::vectorize;
-use crate::vector::{add, scale};
+use crate::math::vector::{add, scale};
 use crate::{Real, Result, Rows};
 
 /// Convergence is cubic, and an eigenvalue takes two or three steps.

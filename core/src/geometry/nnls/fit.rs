@@ -2,7 +2,7 @@
 
 use super::length::Length;
 use crate::kernels::vectorize;
-use crate::vector::{add, scale};
+use crate::math::vector::{add, scale};
 use crate::{Real, Rows};
 
 pub(super) struct Fit<'a, T> {

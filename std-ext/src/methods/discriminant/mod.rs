@@ -129,7 +129,7 @@ pub fn difference_axes(bases: &[Rows<f32>], most_axes: usize) -> Result<Matrix> 
 /// The cones that are more than the origin, with unit generators, and their classes.
 fn lit_cones(cones: &[Rows<f32>], classes: &[usize]) -> Result<(Vec<Matrix>, Vec<usize>)> {
     if cones.len() != classes.len() {
-        return Err(Error::Invalid(format!("{} cones, but {} classes", cones.len(), classes.len())));
+        return Err(Error::invalid(format!("{} cones, but {} classes", cones.len(), classes.len())));
     }
     let mut lit = (Vec::new(), Vec::new());
     for (&cone, &class) in cones.iter().zip(classes).filter(|(cone, _)| cone.count() > 0) {

@@ -6,10 +6,10 @@ use core::hint::select_unpredictable;
 
 use super::deflate::Cones;
 use crate::kernels::Lanes;
+use crate::math::vector::largest;
 use crate::nnls::active_set::DEAD;
 use crate::nnls::panels::{Padded, PanelsMut, padded};
 use crate::subspace::{squared_cosines, squared_cosines_need};
-use crate::vector::largest;
 use crate::{Need, Real, Result, Rows, Scratch};
 
 /// A generator's flag: it has become a vector of the basis.

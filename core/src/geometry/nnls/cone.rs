@@ -13,8 +13,8 @@ use super::panels::{Panels, padded};
 use super::tableau::{Resolution, Tableau, tableau_need};
 use super::{Options, Status, same_length};
 use crate::kernels::{BLOCK, Job, Lanes, with_blocks};
-use crate::scratch::smaller;
-use crate::vector::magnitude;
+use crate::math::scratch::smaller;
+use crate::math::vector::magnitude;
 use crate::{Error, Need, Real, Result, Rows, Scratch};
 
 /// Generators prepared for many projections, in memory that the caller lends.

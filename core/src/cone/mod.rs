@@ -1,0 +1,3 @@
+//! Cones.
+
+pub(crate) mod stream;

@@ -1,0 +1,8 @@
+//! Floats, borrowed matrices, scratch memory and the inner loops on them.
+
+pub mod kernels;
+pub(crate) mod padding;
+pub(crate) mod real;
+pub(crate) mod rows;
+pub(crate) mod scratch;
+pub(crate) mod vector;

@@ -1,0 +1,76 @@
+//! The one error type of the host library.
+
+mod input;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+pub use input::InputError;
+
+/// The result of a fallible call into the library.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a call was refused, and the file or set that it concerns.
+#[derive(Debug)]
+pub struct Error {
+    kind: Box<ErrorKind>,
+    path: Option<PathBuf>,
+}
+
+/// The causes of an [`Error`], for a program to match on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The core refused its input.
+    #[error(transparent)]
+    Core(#[from] conekit_core::Error),
+    /// The operating system refused to read or write.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// A file could not be read.
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// The data or the settings cannot be used.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+impl Error {
+    /// An error that is only a message.
+    pub fn invalid(message: String) -> Self {
+        ErrorKind::Invalid(message).into()
+    }
+
+    /// Returns the cause.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.kind
+    }
+
+    /// Returns the file, folder or set that the error concerns, if it is known.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Names the file that this error concerns, unless it names one already.
+    #[must_use]
+    pub fn in_file(self, path: impl Into<PathBuf>) -> Self {
+        Self { path: self.path.or_else(|| Some(path.into())), ..self }
+    }
+}
+
+impl<K: Into<ErrorKind>> From<K> for Error {
+    fn from(kind: K) -> Self {
+        Self { kind: Box::new(kind.into()), path: None }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.path {
+            Some(path) => write!(f, "{}: {}", path.display(), self.kind),
+            None => self.kind.fmt(f),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

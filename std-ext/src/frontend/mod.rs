@@ -1,0 +1,3 @@
+//! The host's side of each front end: fitting it, and running the ones that a device cannot.
+
+pub(crate) mod sound;

@@ -1,0 +1,5 @@
+//! The learning methods, on plain matrices. They know nothing of files, models or options.
+
+pub mod discriminant;
+pub mod kernel;
+pub mod nmf;
