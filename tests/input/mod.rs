@@ -7,6 +7,7 @@ mod images;
 #[cfg(target_os = "linux")]
 mod limits;
 mod long_tables;
+mod resampling;
 mod sound;
 mod tables;
 

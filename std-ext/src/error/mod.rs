@@ -1,10 +1,12 @@
 //! The one error type of the host library.
 
+mod format;
 mod input;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+pub use format::FormatError;
 pub use input::InputError;
 
 /// The result of a fallible call into the library.
@@ -30,6 +32,9 @@ pub enum ErrorKind {
     /// A file could not be read.
     #[error(transparent)]
     Input(#[from] InputError),
+    /// An array, a sound or an image could not be read.
+    #[error(transparent)]
+    Format(#[from] FormatError),
     /// The data or the settings cannot be used.
     #[error("{0}")]
     Invalid(String),

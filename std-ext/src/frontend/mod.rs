@@ -1,3 +1,4 @@
 //! The host's side of each front end: fitting it, and running the ones that a device cannot.
 
+pub mod resample;
 pub(crate) mod sound;
