@@ -49,7 +49,7 @@ fn pictures(node: Node) -> Vec<image::GrayImage> {
 fn along(axis: usize, dimension: usize, name: &str, label: &str) -> Set {
     let frames =
         Matrix::from_fn(3, dimension, |row, column| if column == axis { 1.0 + row as f32 } else { 0.0 });
-    Set { group: None, name: name.into(), label: label.into(), frames }
+    Set { group: None, origin: Default::default(), name: name.into(), label: label.into(), frames }
 }
 
 fn dataset(sets: impl IntoIterator<Item = Set>) -> Dataset {

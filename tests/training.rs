@@ -67,6 +67,7 @@ fn silence_is_a_class_to_auto_and_unknown_to_the_named_methods() {
     let [mut train, test] = usual();
     let silence = Set {
         group: None,
+        origin: Default::default(),
         name: "silence".into(),
         label: "silence".into(),
         frames: Matrix::zeros(5, FEATURES),
@@ -199,6 +200,7 @@ fn more_classes_than_a_kernel_takes_get_a_nearest_read_out() {
     let mut rng = fastrand::Rng::with_seed(1);
     let set = |class: usize| conekit::Set {
         group: None,
+        origin: Default::default(),
         name: class.to_string(),
         label: class.to_string(),
         frames: conekit::Matrix::from_fn(2, 12, |_, _| rng.f32()),
@@ -215,6 +217,7 @@ fn more_classes_than_a_kernel_takes_get_a_nearest_read_out() {
 fn one_set_that_is_not_zero_is_enough_to_train() {
     let set = |(label, frame): (&str, [f32; 2])| conekit::Set {
         group: None,
+        origin: Default::default(),
         name: label.into(),
         label: label.into(),
         frames: conekit::Matrix::new(frame.into(), 2).unwrap(),

@@ -41,6 +41,7 @@ pub fn eth_arcs(eth: &Dataset, arcs: &[Range<usize>]) -> Dataset {
     let arc = |object: &Set, views: &Range<usize>| Set {
         name: format!("{} {views:?}", stem(object)),
         group: None,
+        origin: Default::default(),
         label: stem(object).into(),
         frames: object.frames.rows().slice(views.clone()).into(),
     };

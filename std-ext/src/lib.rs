@@ -11,6 +11,7 @@ mod evaluate;
 mod frontend;
 pub mod input;
 mod linalg;
+mod load;
 mod matrix;
 mod methods;
 mod model;
@@ -29,8 +30,8 @@ mod workspace;
 
 pub use conekit_core::model::{Header, InputCone, Method};
 pub use conekit_core::{ImageFeatures, Preprocessing, Real, Rows};
-pub use dataset::{Dataset, Set};
-pub use error::{Error, ErrorKind, FormatError, InputError, Result};
+pub use dataset::{Dataset, Origin, Set};
+pub use error::{Doubt, Error, ErrorKind, FormatError, InputError, Result};
 pub use evaluate::{Evaluation, Split, Verdict};
 pub use frontend::resample;
 pub use matrix::Matrix;

@@ -4,28 +4,44 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, is_separator};
 
-use crate::{Error, Result};
+use crate::input::file::{Format, track_of};
+use crate::input::folder::entries;
+use crate::{Error, InputError, Result};
 
-/// Refuses a `path` that a model or a report could not be saved to, or that is one of the `inputs`.
+/// The deepest that data lies: `<label>/<group>/<set>/<image>`.
+const DEPTH: usize = 4;
+
+/// Refuses a `path` that a model or a report could not be saved to, or that would replace an input.
 ///
-/// It changes nothing, so call it before long work.
+/// The `inputs` are files, or folders of data, under any name or link. It changes nothing, so call it
+/// before long work.
 pub fn check_output(path: &Path, inputs: &[&Path]) -> Result<()> {
     let target = path.canonicalize().unwrap_or_else(|_| path.into());
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let cause = if path.is_dir() || path.to_string_lossy().ends_with(is_separator) {
-        "this is a folder; name a file to write".into()
+        InputError::OutputIsFolder
     } else if !folder.is_dir() {
-        "its folder does not exist; create the folder first".into()
-    } else if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
-        "writing this would replace the data; name another file".into()
+        InputError::NoOutputFolder
     } else if is_device(&target) {
         return Ok(());
+    } else if target.exists() && inputs.iter().any(|input| holds(input, &target, DEPTH)) {
+        InputError::OutputIsInput
     } else if let Err(cause) = tempfile::tempfile_in(folder) {
-        format!("its folder cannot be written to: {cause}")
+        InputError::Unwritable(cause)
     } else {
         return Ok(());
     };
-    Err(Error::invalid(cause).in_file(path))
+    Err(Error::from(cause).in_file(path))
+}
+
+/// Whether `file` is `input`, its label track, or a file of data up to `depth` folders below it.
+fn holds(input: &Path, file: &Path, depth: usize) -> bool {
+    if !input.is_dir() {
+        let is_file = |path: &Path| path.is_file() && same_file::is_same_file(path, file).unwrap_or(false);
+        return is_file(input) || track_of(input).is_some_and(|track| is_file(&track));
+    }
+    let mut data = entries(input).into_iter().flatten().filter(|it| Format::of(it).is_some() || it.is_dir());
+    depth > 0 && data.any(|entry| holds(&entry, file, depth - 1))
 }
 
 /// Writes a file beside `path` and renames it, so that a full disk or a kill leaves the old one whole.

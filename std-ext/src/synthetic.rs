@@ -34,6 +34,7 @@ pub fn lit_shapes(sets_per_class: usize, seed: u64) -> Dataset {
     let objects = SHAPES.iter().flat_map(|shape| (1..=sets_per_class).map(move |number| (shape, number)));
     let sets = objects.map(|(&(label, height), number)| Set {
         group: None,
+        origin: Default::default(),
         name: format!("{label}{number}"),
         label: label.into(),
         frames: photograph(&normals(height, &mut rng), &mut rng),
@@ -93,6 +94,7 @@ pub fn mixtures(features: usize, sets: &[usize], frames: usize, seed: u64) -> Da
             frames.values_mut().iter_mut().for_each(|value| *value += 0.1 * rng.f32());
             data.sets.push(Set {
                 group: None,
+                origin: Default::default(),
                 name: format!("{label}{number}"),
                 label: label.clone(),
                 frames,

@@ -63,7 +63,7 @@ fn slips_are_refused() {
     refused(open("set,label,x\n1,a,5\n2,,3\n"), &["line 3, column 2", "empty"]);
     refused(open("set,label,x,y\n1,a,,\n1,a,2,3\n"), &["line 2, column 3", "empty"]);
     refused(open("label,x\na,5\nb,3\n"), &["line 3", "--set-column"]);
-    refused(open("set,x\na,5\nb,3\n"), &["--label-column"]);
+    refused(open("set,x\na,5\nb,3\n"), &["no labels"]);
     refused(open("set,label,time,x\n1,a,0,5\n1,a,9,3\n2,b,0,4\n"), &["--ignore-column time"]);
 }
 

@@ -109,23 +109,25 @@ fn every_encoding_gives_the_same_frames() {
 fn bad_recordings_are_refused() {
     refused(read(&wav(1, 1, 8000, 16, &[])), &["no samples"]);
     refused(read(&wav(7, 1, 8000, 8, &[0])), &["format 7", "PCM"]);
-    refused(read(&wav(1, 1, 192_000, 8, &[0])), &["192000", "resample"]);
     refused(read(&wav(3, 1, 8000, 32, bytemuck::cast_slice(&[0.0, f32::NAN]))), &["sample 2 is NaN"]);
     let whole = wav(1, 2, 8000, 16, &[0; 8]);
     assert!((0..whole.len()).all(|length| read(&whole[..length]).is_err()));
 }
 
 #[test]
-fn another_sample_rate_is_refused() {
+fn another_sample_rate_is_resampled() {
     let folder = tempfile::tempdir().unwrap();
     for name in ["b/1.wav", "b/2.WAV"] {
         put(&folder, name, wav(1, 1, 8000, 8, &[0; 400]));
     }
     let preprocessing = Dataset::open(&folder).unwrap().preprocessing;
     assert_eq!(preprocessing, Preprocessing::Audio { sample_rate: 8000 });
-    let odd = put(&folder, "a/odd.wav", wav(1, 1, 16_000, 8, &[0; 400]));
-    refused(read_matrix::<f32>(odd, &ReadOptions::default().like(preprocessing)), &["16000 Hz", "8000 Hz"]);
-    refused(Dataset::open(&folder), &["odd.wav: it holds sound at 16000 Hz"]);
+    let odd = put(&folder, "a/odd.wav", wav(1, 1, 16_000, 8, &[0; 800]));
+    let usual = read(&wav(1, 1, 8000, 8, &[0; 400])).unwrap();
+    assert_eq!(read_matrix(odd, &ReadOptions::default().like(preprocessing)).unwrap(), usual);
+    let data = Dataset::open(&folder).unwrap();
+    assert_eq!((data.preprocessing, &data.sets[0].frames), (preprocessing, &data.sets[1].frames));
+    assert!(data.notes[0].to_string().ends_with("odd.wav: resampled from 16000 Hz to 8000 Hz"));
 }
 
 #[test]

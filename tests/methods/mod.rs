@@ -37,6 +37,7 @@ fn frames(&[a, b]: &Cone) -> Matrix {
 fn dataset(sets: impl IntoIterator<Item = (usize, Matrix)>) -> Dataset {
     let set = |(class, frames): (usize, _)| Set {
         group: None,
+        origin: Default::default(),
         name: String::new(),
         label: class.to_string(),
         frames,

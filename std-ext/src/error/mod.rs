@@ -7,7 +7,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub use format::FormatError;
-pub use input::InputError;
+pub use input::{Doubt, InputError};
 
 /// The result of a fallible call into the library.
 pub type Result<T> = std::result::Result<T, Error>;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::{Error, Result};
 
 /// The files and folders in `folder`, 2 before 10, without those that systems and editors leave behind.
-pub(super) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let names = std::fs::read_dir(folder).and_then(|list| list.map(|entry| Ok(entry?.file_name())).collect());
     let mut names: Vec<_> = names.map_err(|cause| Error::from(cause).in_file(folder))?;
     names.retain(|name| !is_litter(&name.to_string_lossy()));

@@ -1,6 +1,6 @@
 //! The largest input that is read. Past a limit a file is refused before its data is unpacked.
 
-use crate::Result;
+use crate::{InputError, Result};
 
 /// The most values in a frame.
 pub const DIMENSION: usize = conekit_core::model::MAX_FEATURES;
@@ -18,23 +18,24 @@ pub const FILE_BYTES: u64 = 1 << 31;
 pub const IMAGE_PIXELS: u64 = 1 << 27;
 
 /// Refuses a set that is empty or past a limit.
-pub(super) fn check_shape(frames: usize, dimension: usize) -> Result<()> {
+pub(crate) fn check_shape(frames: usize, dimension: usize) -> Result<()> {
     if frames == 0 || dimension == 0 {
-        refuse!("it is empty ({frames} × {dimension}); a set needs at least one frame of numbers");
+        return Err(InputError::Empty { frames, dimension }.into());
     }
-    if dimension > DIMENSION {
-        refuse!("a frame of {dimension} values is past the limit of {DIMENSION}; use fewer features");
-    }
-    if frames > FRAMES {
-        refuse!("{frames} frames are past the limit of {FRAMES}; split the file");
-    }
-    if frames.saturating_mul(dimension) > VALUES {
-        refuse!("{frames} × {dimension} values are past the limit of {VALUES}; split the file");
+    check("values in a frame", dimension, DIMENSION)?;
+    check("frames", frames, FRAMES)?;
+    check("values", frames.saturating_mul(dimension), VALUES)
+}
+
+/// Refuses more than `most` of something.
+pub(crate) fn check(what: &'static str, found: usize, most: usize) -> Result<()> {
+    if found > most {
+        return Err(InputError::Limit { what, found: found as u64, most: most as u64 }.into());
     }
     Ok(())
 }
 
 /// Makes room for `more` values. A lack of memory is an error, where `reserve` would abort.
-pub(super) fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
-    values.try_reserve(more).map_err(|_| invalid!("there is not enough memory to read it; split the file"))
+pub(crate) fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
+    Ok(values.try_reserve(more).map_err(|_| InputError::Memory)?)
 }

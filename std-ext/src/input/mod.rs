@@ -1,7 +1,7 @@
 //! Reads sets from files: arrays, text tables, folders of images and recordings of sound.
 //!
 //! A row is a frame in every format, and the same numbers give the same matrix. Nothing is dropped or
-//! guessed in silence: an error names the file, the place, and the option or the change that settles it.
+//! guessed in silence: an error names the file, the place, and the cause.
 //!
 //! ```
 //! use conekit::Rows;
@@ -27,51 +27,34 @@ macro_rules! refuse {
 
 mod archive;
 mod array;
-mod folder;
+pub(crate) mod file;
+pub(crate) mod folder;
 #[cfg(feature = "images")]
 mod images;
-mod labelled;
 pub mod limits;
 mod mat;
+pub(crate) mod note;
 mod npy;
 mod npz;
 mod options;
-mod source;
+mod recording;
+pub(crate) mod source;
 mod table;
-mod wav;
-
-use std::path::Path;
+mod track;
+pub(crate) mod wav;
 
 #[cfg(feature = "images")]
 pub use images::parse_image;
 pub use mat::parse_mat;
+pub use note::{Note, NoteKind};
 pub use npy::{parse_npy, write_npy};
 pub use npz::parse_npz;
-pub use options::{Decimal, Orientation, ReadOptions};
-pub use source::Part;
+pub use options::ReadOptions;
+pub(crate) use recording::Contents;
+pub use recording::{Lines, Medium, Recording, Span};
 pub use table::parse_table;
-pub use wav::parse_wav;
+pub use track::parse_track;
 
-use crate::{Matrix, Real, Result};
-
-/// Reads one set, from a file or a folder of images.
-pub fn read_matrix<T: Real>(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Matrix<T>> {
-    let path = path.as_ref();
-    match <[_; 1]>::try_from(source::read(path, options)?.parts) {
-        Ok([part]) => Ok(part.frames),
-        Err(parts) => Err(invalid!(
-            "it holds {} sets where one is needed; to take all rows as one, \
-             give --ignore-column for its set and label columns",
-            parts.len()
-        )
-        .in_file(path)),
-    }
-}
-
-/// Reads the sets to classify in a file or a folder of images: one, named as `path` is written, or those
-/// of a long table, named by its set column.
-pub fn read_sets(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Vec<(String, Matrix)>> {
-    let path = path.as_ref();
-    let parts = source::read(path, options)?.parts.into_iter();
-    Ok(parts.map(|part| (part.name.unwrap_or_else(|| path.display().to_string()), part.frames)).collect())
-}
+// These run front ends, so they live in the layer above. No reader calls them.
+pub use crate::load::{parse_wav, read_matrix, read_pair, read_sets};
+pub use crate::schema::{Decimal, Orientation, Role};

@@ -1,31 +1,36 @@
 //! The choices that files cannot settle for themselves.
 
+use crate::schema::{Decimal, Orientation};
 use crate::{ImageFeatures, Preprocessing};
 
 /// How to read files. The default suits most; a file that needs an option says so in its error.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ReadOptions {
-    /// The width and height that images are scaled to; 32 × 32 if `None` (`--size`).
+    /// The width and height that images are scaled to; 32 × 32 if `None`.
     pub size: Option<(u16, u16)>,
-    /// What is measured on each image (`--features`).
+    /// What is measured on each image.
     pub features: ImageFeatures,
-    /// The array to take from a `.npz` or `.mat` file that holds several (`--array`).
+    /// The array to take from a `.npz` or `.mat` file that holds several.
     pub array: Option<String>,
-    /// Where the frames lie in an array or a table; in rows if `None`, unless in doubt (`--frames`).
+    /// Where the frames lie in an array or a table; in rows if `None`, unless in doubt.
     pub orientation: Option<Orientation>,
-    /// Whether a table has a header; recognised if `None` (`--header`).
+    /// Whether a table has a header; recognised if `None`.
     pub header: Option<bool>,
-    /// The decimal mark of a table; recognised if `None` (`--decimal`).
+    /// The decimal mark of a table; recognised if `None`.
     pub decimal: Option<Decimal>,
-    /// The column of a long table that names the set; `set` if `None` (`--set-column`).
+    /// The column of a long table that names the set; `set` if `None`.
     pub set_column: Option<String>,
-    /// The column of a long table that names the class; `label` if `None` (`--label-column`).
+    /// The column of a long table that names the class; `label` if `None`.
     pub label_column: Option<String>,
-    /// Columns that are not features, by name or by number from 1 (`--ignore-column`).
+    /// The column that names the person, device or session; found by its usual names if `None`.
+    pub group_column: Option<String>,
+    /// A regular expression that finds the group in a set's name: its first capture, or else its match.
+    pub group_pattern: Option<String>,
+    /// Columns that are not features, by name or by number from 1.
     pub ignored_columns: Vec<String>,
-    /// Columns that are features, though they look like a time or a counter (`--keep-column`).
+    /// Columns that are features, though they look like a time or a counter.
     pub kept_columns: Vec<String>,
-    /// The sample rate that recordings must have, if any.
+    /// The sample rate that sound is resampled to; the median if `None`.
     pub sample_rate: Option<u32>,
     /// The `names` and `order` of [`Preprocessing::Table`]: a table with those names must have that order.
     pub column_hashes: Option<(u16, u16)>,
@@ -33,27 +38,9 @@ pub struct ReadOptions {
     pub dimension: Option<usize>,
 }
 
-/// Where the frames lie in an array or a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Orientation {
-    /// Along the first axis.
-    Rows,
-    /// Along the last axis.
-    Columns,
-}
-
-/// The mark between the whole part of a number and its fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Decimal {
-    /// As in 1.5, or 1,234.5.
-    Point,
-    /// As in 1,5, or 1.234,5.
-    Comma,
-}
-
 impl ReadOptions {
-    /// Reads files as those behind a model or a data set were read, and refuses another sample rate or
-    /// another order of named columns.
+    /// Reads files as those behind a model or a data set were read, and refuses another
+    /// order of named columns.
     #[must_use]
     pub fn like(self, preprocessing: Preprocessing) -> Self {
         match preprocessing {

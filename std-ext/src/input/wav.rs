@@ -1,25 +1,12 @@
-//! WAV recordings, as frames of the core's mel bands. Channels are averaged.
+//! WAV recordings. Channels are averaged.
 
-use conekit_core::mel;
-
-use super::{ReadOptions, limits};
-use crate::frontend::sound::mel_frames;
-use crate::{Matrix, Preprocessing, Real, Result};
+use super::{Medium, Recording, limits};
+use crate::{Matrix, Real, Result};
 
 /// Reads the bytes of a WAV file: integer samples of 8 to 32 bits, or floats of 32 or 64.
-pub fn parse_wav<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<(Matrix<T>, Preprocessing)> {
+pub(crate) fn read<T: Real>(bytes: &[u8]) -> Result<Recording<T>> {
     let (format, data) = chunks(bytes)?;
     let Encoding { channels, sample_rate, width, decode } = Encoding::new(format)?;
-    if let Some(expected) = options.sample_rate.filter(|&expected| expected != sample_rate) {
-        refuse!(
-            "its sample rate is {sample_rate} Hz, but the training recordings were at {expected} Hz; \
-             resample it to {expected} Hz"
-        );
-    }
-    if !(mel::LOWEST_RATE..=mel::HIGHEST_RATE).contains(&sample_rate) {
-        let cause = conekit_core::Error::SampleRate { rate: sample_rate };
-        refuse!("{cause}; resample it to between {} and {} Hz", mel::LOWEST_RATE, mel::HIGHEST_RATE);
-    }
     let instants = data.chunks_exact(channels * width);
     if !instants.remainder().is_empty() {
         refuse!("the last sample is incomplete: the file is damaged; copy or save it again");
@@ -27,8 +14,6 @@ pub fn parse_wav<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<(Matrix
     if instants.len() == 0 {
         refuse!("the recording has no samples; record it again, or remove the file");
     }
-    let most_frames = instants.len().div_ceil(sample_rate as usize / 100);
-    limits::check_shape(most_frames, mel::DIMENSION)?;
     let mut values = Vec::new();
     limits::reserve(&mut values, instants.len())?;
     for (index, instant) in instants.enumerate() {
@@ -37,9 +22,13 @@ pub fn parse_wav<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<(Matrix
         if sample.is_nan() || sample.abs() > 1e15 {
             refuse!("sample {} is {sample:e}; samples must be finite, with full scale at ±1", index + 1);
         }
-        values.push(sample as f32);
+        values.push(T::from_f64(sample));
     }
-    Ok((mel_frames(&values, sample_rate)?.cast(), Preprocessing::Audio { sample_rate }))
+    Ok(Recording {
+        medium: Medium::Sound,
+        rate: Some(sample_rate.into()),
+        ..Recording::new(Matrix::new(values, 1)?)
+    })
 }
 
 /// The bodies of the format and data chunks.

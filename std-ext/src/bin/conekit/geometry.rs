@@ -4,12 +4,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use conekit::cone::{Comparer, Cone, ConeAngles, Status};
-use conekit::input::read_matrix;
+use conekit::input::{Recording, read_pair};
 use conekit::subspace::{CanonicalAngles, canonical_angles};
-use conekit::{Error, Matrix, Result};
+use conekit::{Error, Result};
 use serde_json::json;
 
-use crate::output::{row, table, warn};
+use crate::output::{notes, row, table, warn};
 use crate::reading::Reading;
 
 #[derive(clap::Args)]
@@ -43,7 +43,7 @@ pub struct Project {
 
 impl Angles {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
-        let [a, b] = read_pair(&self.a, &self.b, &self.reading)?;
+        let [a, b] = read(&self.a, &self.b, &self.reading)?.map(|set| set.frames);
         let (cosines, angles, similarity) = if self.subspace {
             let CanonicalAngles { cosines, angles, similarity } = canonical_angles(&a, &b)?;
             (cosines, angles, similarity)
@@ -74,10 +74,10 @@ impl Angles {
 
 impl Project {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
-        let [generators, points] = read_pair(&self.cone, &self.points, &self.reading)?;
-        let mut cone = Cone::new(&generators).map_err(|error| error.in_file(&self.cone))?;
+        let [generators, points] = read(&self.cone, &self.points, &self.reading)?;
+        let mut cone = Cone::new(&generators.frames).map_err(|error| error.in_file(&self.cone))?;
         let mut rows = vec![row!["point", "residual", "angle", "weights"]];
-        for (number, point) in (1..).zip(points.rows().iter()) {
+        for (number, point) in (1..).zip(points.frames.rows().iter()) {
             let found = cone.project(point).map_err(|error| error.in_file(&self.points))?;
             let doubt = |cause| Error::invalid(format!("row {number}: {cause}")).in_file(&self.points);
             match found.status {
@@ -116,16 +116,8 @@ fn short(number: f64) -> String {
     }
 }
 
-fn read_pair(first: &Path, second: &Path, reading: &Reading) -> Result<[Matrix<f64>; 2]> {
-    let [a, b] = [read_matrix(first, &reading.options())?, read_matrix(second, &reading.options())?];
-    if a.dimension() != b.dimension() {
-        let cause = format!(
-            "its rows have {} values, but those of {} have {}",
-            b.dimension(),
-            first.display(),
-            a.dimension()
-        );
-        return Err(Error::invalid(cause).in_file(second));
-    }
-    Ok([a, b])
+fn read(first: &Path, second: &Path, reading: &Reading) -> Result<[Recording<f64>; 2]> {
+    let (pair, found) = read_pair([first, second], &reading.options())?;
+    notes(&found);
+    Ok(pair)
 }

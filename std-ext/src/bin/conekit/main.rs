@@ -1,5 +1,6 @@
 //! The `conekit` command. It only parses, calls the library and prints.
 
+mod advice;
 mod classify;
 mod demo;
 mod eval;

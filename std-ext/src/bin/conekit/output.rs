@@ -4,12 +4,23 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use conekit::Error;
+use conekit::input::Note;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use unicode_width::UnicodeWidthStr;
 
+use crate::advice::advice;
+
 /// Prints an error. If that fails too, nobody is listening.
 pub fn report(error: &Error) {
-    let _ = writeln!(io::stderr(), "error: {}", visible(&error.to_string()));
+    let advice = advice(error.kind()).map(|advice| format!("; {advice}")).unwrap_or_default();
+    let _ = writeln!(io::stderr(), "error: {}", visible(&format!("{error}{advice}")));
+}
+
+/// Prints what the readers had to say, apart from the results.
+pub fn notes<'a>(notes: impl IntoIterator<Item = &'a Note>) {
+    for note in notes {
+        let _ = writeln!(io::stderr(), "note: {}", visible(&note.to_string()));
+    }
 }
 
 pub fn warn(doubt: &Error) {

@@ -37,6 +37,12 @@ pub struct Reading {
     /// The column of a long table that names the class [default: label]
     #[arg(long, value_name = "COLUMN")]
     label_column: Option<String>,
+    /// The column that names the person, device or session [default: group, subject, user, …]
+    #[arg(long, value_name = "COLUMN")]
+    group_column: Option<String>,
+    /// Finds the group in each set's name: the first capture of a regular expression, or else its match
+    #[arg(long, value_name = "REGEX")]
+    group_pattern: Option<String>,
     /// A column that is not a feature, by name or by number from 1; may be repeated
     #[arg(long, value_name = "COLUMN")]
     ignore_column: Vec<String>,
@@ -57,6 +63,8 @@ impl Reading {
             decimal: self.decimal,
             set_column: self.set_column.clone(),
             label_column: self.label_column.clone(),
+            group_column: self.group_column.clone(),
+            group_pattern: self.group_pattern.clone(),
             ignored_columns: self.ignore_column.clone(),
             kept_columns: self.keep_column.clone(),
             ..ReadOptions::default()

@@ -7,7 +7,7 @@ use clap::error::ErrorKind;
 use conekit::input::ReadOptions;
 use conekit::{Cones, Dataset, InputCone, Method, Result, Trainer, check_output};
 
-use crate::output::progress;
+use crate::output::{notes, progress};
 use crate::reading::Reading;
 use crate::values::{bytes, count, one_of, rank, share};
 
@@ -110,6 +110,9 @@ impl Train {
 }
 
 pub fn open(data: &Path, options: &ReadOptions) -> Result<Dataset> {
-    let _spinner = progress("reading", None);
-    Dataset::open_with(data, options)
+    let spinner = progress("reading", None);
+    let data = Dataset::open_with(data, options)?;
+    drop(spinner);
+    notes(&data.notes);
+    Ok(data)
 }

@@ -11,8 +11,8 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use rayon::prelude::*;
 
 use super::archive::{DEFLATE_RATIO, damaged};
+use super::file::{Format, read_all};
 use super::folder::entries;
-use super::source::{Format, read_all};
 use super::{ReadOptions, limits};
 use crate::{Matrix, Preprocessing, Real, Result};
 use features::Grey;

@@ -14,9 +14,8 @@ mod text;
 use std::io::Read;
 
 use super::array::not_finite;
-use super::source::Contents;
-use super::{Decimal, Orientation, Part, ReadOptions, limits};
-use crate::{Error, Preprocessing, Real, Result};
+use super::{Contents, Decimal, Orientation, ReadOptions, Recording, limits};
+use crate::{Error, Real, Result};
 use blocks::Blocks;
 use clock::Clocks;
 use columns::{Columns, argument};
@@ -36,8 +35,8 @@ use text::{Row, Text, quoted};
 /// assert_eq!(sets[0].frames.values(), [1.5, 2.0, 0.5, 4.0]);
 /// # Ok::<(), conekit::Error>(())
 /// ```
-pub fn parse_table<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Part<T>>> {
-    Ok(read(bytes, options)?.parts)
+pub fn parse_table<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<Vec<Recording<T>>> {
+    Ok(read(bytes, options)?.recordings)
 }
 
 /// Reads a table block by block. The first block settles the layout.
@@ -69,11 +68,13 @@ pub(super) fn read<T: Real>(source: impl Read, options: &ReadOptions) -> Result<
             limits::check_shape(part.frames.dimension(), part.frames.count())?;
             part.frames = part.frames.transposed();
         }
-        return Ok(Contents { parts, preprocessing: Preprocessing::None, columns: Vec::new() });
+        return Ok(parts.into());
     }
     clocks.check(&head, &columns)?;
     let columns = names::of_features(&head, &columns);
-    Ok(Contents { parts, preprocessing: names::remember(&columns, options)?, columns })
+    names::remember(&columns, options)?;
+    parts.iter_mut().for_each(|part| part.channels.clone_from(&columns));
+    Ok(parts.into())
 }
 
 fn is_finite_as<T: Real>(value: f64) -> bool {

@@ -3,8 +3,9 @@
 use super::columns::Columns;
 use super::header::Head;
 use super::number::is_number;
+use crate::Result;
 use crate::input::ReadOptions;
-use crate::{Preprocessing, Result};
+use crate::schema::hashes;
 
 /// The names in lower case, or none if they are only numbers.
 pub(super) fn of_features(head: &Head, columns: &Columns) -> Vec<String> {
@@ -17,20 +18,11 @@ pub(super) fn of_features(head: &Head, columns: &Columns) -> Vec<String> {
     names.iter().map(|name| String::from_utf8_lossy(name).to_lowercase()).collect()
 }
 
-/// What a model keeps of the names. Those that the options know must be in the order that they know.
-pub(super) fn remember(columns: &[String], options: &ReadOptions) -> Result<Preprocessing> {
-    if columns.is_empty() {
-        return Ok(Preprocessing::None);
-    }
-    let mut sorted = columns.to_vec();
-    sorted.sort_unstable();
-    let [names, order] = [&sorted, columns].map(|names| {
-        let mut crc = flate2::Crc::new();
-        crc.update(names.join("\n").as_bytes());
-        crc.sum() as u16
-    });
+/// Refuses the names that the options know in another order.
+pub(super) fn remember(columns: &[String], options: &ReadOptions) -> Result<()> {
+    let (names, order) = hashes(columns);
     if options.column_hashes.is_some_and(|known| known.0 == names && known.1 != order) {
         refuse!("its columns are those of the training data in another order; put them in the same order");
     }
-    Ok(Preprocessing::Table { names, order })
+    Ok(())
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::columns::Columns;
 use super::text::Text;
 use crate::input::array::{check_underflow, peak};
-use crate::input::{Part, limits};
+use crate::input::{Recording, limits};
 use crate::{Matrix, Real, Result};
 
 /// The rows so far of one set. A name or label is empty where the table has no such column.
@@ -75,17 +75,17 @@ impl<'a, T: Real> Sets<'a, T> {
     }
 
     /// The finished sets. Names that start again under each label become `label/name`.
-    pub fn finish(self) -> Result<Vec<Part<T>>> {
+    pub fn finish(self) -> Result<Vec<Recording<T>>> {
         let dimension = self.columns.features.len();
         limits::check_shape(self.rows, dimension)?;
         let qualify = self.names_repeat()?;
         let parts = self.groups.into_iter().map(|Group { name, label, line, mut values, peak }| {
             check_underflow(&values, peak).map_err(|cause| invalid!("the set at line {line}: {cause}"))?;
             values.shrink_to_fit();
-            Ok(Part {
+            Ok(Recording {
                 name: self.columns.set.map(|_| if qualify { format!("{label}/{name}") } else { name }),
                 label: self.columns.label.map(|_| label),
-                frames: Matrix::new(values, dimension)?,
+                ..Recording::new(Matrix::new(values, dimension)?)
             })
         });
         parts.collect()

@@ -46,6 +46,7 @@ fn discriminant(cones: &[Matrix], gaps: Gaps) -> Verdict {
 fn saved(sets: &[Matrix], method: Method, byte: u8) -> Verdict {
     let set = |(index, frames): (usize, &Matrix)| Set {
         group: None,
+        origin: Default::default(),
         name: index.to_string(),
         label: ["a", "b"][index % 2].into(),
         frames: frames.clone(),

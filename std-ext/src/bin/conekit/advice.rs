@@ -1,0 +1,41 @@
+//! The flags that settle an error. The library knows none by name.
+
+use conekit::{ErrorKind, InputError};
+
+/// What to type, for the errors that an option can settle.
+pub fn advice(kind: &ErrorKind) -> Option<String> {
+    match kind {
+        ErrorKind::Input(error) => reading(error),
+        _ => None,
+    }
+}
+
+fn reading(error: &InputError) -> Option<String> {
+    Some(match error {
+        InputError::NoLabel => "--label-column and --set-column name other columns".into(),
+        InputError::LabelConflict { .. } => "move the file, or give --ignore-column for that column".into(),
+        InputError::SeveralSets { .. } => {
+            "to take all rows as one, give --ignore-column for its set, label and group columns".into()
+        }
+        InputError::Dimension { frames, expected, .. } if frames == expected => {
+            "if each column is a frame, give --frames columns".into()
+        }
+        InputError::Dimension { .. } => "every set needs the same features, with one frame a row".into(),
+        InputError::Orientation { .. } => "give --frames rows or --frames columns".into(),
+        InputError::Doubts(doubts) => {
+            let flags = |flag| doubts.iter().map(move |doubt| format!("{flag} {}", word(doubt.column())));
+            let [ignore, keep] =
+                ["--ignore-column", "--keep-column"].map(|flag| flags(flag).collect::<Vec<_>>());
+            format!("give {} to leave out, or {} to use", ignore.join(" "), keep.join(" "))
+        }
+        _ => return None,
+    })
+}
+
+/// Quotes text where a shell would not take it as one word.
+fn word(text: &str) -> String {
+    if text.chars().all(|letter| letter.is_alphanumeric() || letter == '_') {
+        return text.into();
+    }
+    format!("'{}'", text.replace('\'', r"'\''"))
+}

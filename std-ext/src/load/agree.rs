@@ -1,0 +1,125 @@
+//! Makes the files of a data set agree in medium, channels and rate, or names the odd one.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::hash::Hash;
+
+use super::frames;
+use super::layout::{Place, Source};
+use crate::input::file::Format;
+use crate::input::{Contents, Medium, ReadOptions, Recording};
+use crate::{Error, InputError, Matrix, Real, Result};
+
+/// A source that has been read.
+pub(super) struct File<'a> {
+    pub source: &'a Source,
+    pub contents: Contents<f32>,
+}
+
+impl File<'_> {
+    /// Returns its first recording. The others have the same medium and channels.
+    pub fn first(&self) -> &Recording {
+        &self.contents.recordings[0]
+    }
+
+    fn refuse<T>(&self, cause: impl Into<Error>) -> Result<T> {
+        Err(cause.into().in_file(&self.source.path))
+    }
+}
+
+/// Refuses sound among other files. Arrays of features may stand beside images.
+pub(super) fn check_media(files: &[File]) -> Result<()> {
+    let is_sound = |file: &File| file.first().medium == Medium::Sound;
+    let Some(usual) = commonest(files, is_sound) else { return Ok(()) };
+    let Some(odd) = files.iter().find(|file| is_sound(file) != is_sound(usual)) else { return Ok(()) };
+    let [found, expected] =
+        [odd, usual].map(|file| if is_sound(file) { "sound" } else { "numbers or images" });
+    odd.refuse(InputError::MixedMedia { found, expected, example: usual.source.path.clone() })
+}
+
+/// Refuses a table whose channels have the names of most, in another order.
+pub(super) fn align_channels(files: &[File]) -> Result<()> {
+    let named = files.iter().filter(|file| !file.first().channels.is_empty());
+    let Some(usual) = commonest(named.clone(), |file| &file.first().channels) else { return Ok(()) };
+    let known = &usual.first().channels;
+    for file in named {
+        let mut pairs = file.first().channels.iter().zip(known);
+        if let Some((found, expected)) = pairs.find(|(a, b)| a != b && known.contains(a)) {
+            let example = usual.source.path.clone();
+            return file.refuse(InputError::OtherColumn {
+                found: found.clone(),
+                expected: expected.clone(),
+                example,
+            });
+        }
+    }
+    Ok(())
+}
+
+/// Resamples recordings to the rate of the options, or else to the median rate, and returns it.
+pub(super) fn align_rates(files: &mut [File], options: &ReadOptions) -> Result<Option<f64>> {
+    let recordings = files.iter().filter(|file| file.source.place != Place::Background);
+    let recordings = recordings.flat_map(|file| &file.contents.recordings);
+    let mut rates: Vec<_> = recordings.filter_map(|it| frames::wanted_rate(it, options)).collect();
+    rates.sort_unstable_by(f64::total_cmp);
+    let rate = rates.get(rates.len().saturating_sub(1) / 2).copied();
+    for File { source, contents } in files {
+        for recording in &mut contents.recordings {
+            let note = frames::resample(recording, rate).map_err(|cause| cause.in_file(&source.path))?;
+            contents.notes.extend(note.filter(|note| !contents.notes.contains(note)));
+        }
+    }
+    Ok(rate)
+}
+
+/// Refuses the first file whose frames differ in length from most.
+pub(super) fn check_dimensions(files: &[File]) -> Result<()> {
+    let Some(usual) = commonest(files, |file| file.first().frames.dimension()) else { return Ok(()) };
+    let (expected, example) = (usual.first().frames.dimension(), usual.source.path.display());
+    files.iter().try_for_each(|file| {
+        let mut recordings = file.contents.recordings.iter();
+        recordings
+            .try_for_each(|it| check_dimension(&it.frames, expected, &example))
+            .or_else(|it| file.refuse(it))
+    })
+}
+
+/// Refuses frames whose length is not that of the frames of `other`.
+pub(super) fn check_dimension<T: Real>(
+    frames: &Matrix<T>,
+    expected: usize,
+    other: impl Display,
+) -> Result<()> {
+    let (found, frames) = (frames.dimension(), frames.count());
+    if found != expected {
+        return Err(InputError::Dimension { found, expected, frames, other: other.to_string() }.into());
+    }
+    Ok(())
+}
+
+/// Asks about MATLAB files that all look like a long feature vector in each column, as is the custom there.
+pub(super) fn check_matlab_orientation(files: &[File]) -> Result<()> {
+    /// The pixels of a very small image.
+    const LONG: usize = 100;
+    let recordings = files.iter().flat_map(|file| &file.contents.recordings);
+    let mut shapes = recordings.map(|it| (it.frames.count(), it.frames.dimension()));
+    if let Some((rows, columns)) = shapes.next()
+        && columns > 1
+        && rows >= LONG.max(columns + 1)
+        && files.iter().all(|file| Format::of(&file.source.path) == Some(Format::Mat))
+        && shapes.all(|shape| shape == (rows, columns))
+    {
+        return Err(InputError::Orientation { rows, columns }.into());
+    }
+    Ok(())
+}
+
+/// Returns the first of the items whose key is the commonest.
+pub(super) fn commonest<I: Copy, K: Hash + Eq>(
+    items: impl IntoIterator<Item = I>,
+    key: impl Fn(I) -> K,
+) -> Option<I> {
+    let (items, mut counts): (Vec<I>, _) = (items.into_iter().collect(), HashMap::new());
+    items.iter().for_each(|&item| *counts.entry(key(item)).or_insert(0_usize) += 1);
+    items.into_iter().rev().max_by_key(|&item| counts[&key(item)])
+}

@@ -1,0 +1,77 @@
+//! From a recording to the frames of a set: its rate, and the front ends that run as files are read.
+
+use conekit_core::mel;
+
+use crate::frontend::sound::mel_frames;
+use crate::input::{Lines, Medium, NoteKind, ReadOptions, Recording, Span};
+use crate::schema::hashes;
+use crate::{Matrix, Preprocessing, Real, Result};
+
+/// The rate that sound above the front end's highest is brought down to: the highest in common use below it.
+const STUDIO_RATE: f64 = 48_000.0;
+
+/// The share by which the rate of a log may be off. Clocks of one kind of sensor differ by a few percent.
+const RATE_TOLERANCE: f64 = 0.05;
+
+/// Returns the frames of a set to train on or to classify.
+pub(super) fn of_set(recording: Recording) -> Result<Matrix> {
+    match recording.medium {
+        Medium::Sound => mel_frames(recording.frames.values(), sample_rate(&recording)),
+        _ => Ok(recording.frames),
+    }
+}
+
+/// Returns the recording with its rows as the vectors of a cone, which for sound are mel bands.
+pub(super) fn of_geometry<T: Real>(
+    mut recording: Recording<T>,
+    options: &ReadOptions,
+) -> Result<Recording<T>> {
+    if recording.medium == Medium::Sound {
+        let rate = wanted_rate(&recording, options);
+        resample(&mut recording, rate)?;
+        recording.frames = mel_frames(recording.frames.cast().values(), sample_rate(&recording))?.cast();
+    }
+    Ok(recording)
+}
+
+/// Returns the rate for recordings such as `usual`: that of the options, or else its own.
+pub(super) fn wanted_rate<T>(usual: &Recording<T>, options: &ReadOptions) -> Option<f64> {
+    let is_too_high = |rate| usual.medium == Medium::Sound && rate > f64::from(mel::HIGHEST_RATE);
+    let own = usual.rate.map(|rate| if is_too_high(rate) { STUDIO_RATE } else { rate });
+    options.sample_rate.filter(|_| usual.medium == Medium::Sound).map(f64::from).or(own)
+}
+
+/// Brings a recording to a rate, if both are known and differ, and says so.
+pub(super) fn resample<T: Real>(recording: &mut Recording<T>, to: Option<f64>) -> Result<Option<NoteKind>> {
+    let Some((from, to)) = recording.rate.zip(to) else { return Ok(None) };
+    let tolerance = if recording.medium == Medium::Sound { 0.0 } else { RATE_TOLERANCE };
+    if (from / to - 1.0).abs() <= tolerance {
+        return Ok(None);
+    }
+    recording.frames = crate::resample::resample(&recording.frames.cast(), from, to)?.cast();
+    let count = recording.frames.count();
+    let moved = |row: usize| ((row as f64 * to / from).round() as usize).min(count);
+    for Span { rows, .. } in &mut recording.spans {
+        let start = moved(rows.start).min(count - 1);
+        *rows = start..moved(rows.end).max(start + 1);
+    }
+    (recording.rate, recording.lines) = (Some(to), Lines::default());
+    Ok(Some(NoteKind::Resampled { from, to }))
+}
+
+/// Returns how recordings such as this one become frames.
+pub(super) fn preprocessing<T>(recording: &Recording<T>, options: &ReadOptions) -> Preprocessing {
+    match recording.medium {
+        Medium::Sound => Preprocessing::Audio { sample_rate: sample_rate(recording) },
+        Medium::Image { width, height } => Preprocessing::Image { width, height, features: options.features },
+        Medium::Numbers if recording.channels.is_empty() => Preprocessing::None,
+        Medium::Numbers => {
+            let (names, order) = hashes(&recording.channels);
+            Preprocessing::Table { names, order }
+        }
+    }
+}
+
+fn sample_rate<T>(recording: &Recording<T>) -> u32 {
+    recording.rate.unwrap_or_default() as u32
+}
