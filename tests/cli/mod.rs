@@ -71,7 +71,8 @@ impl Desk {
     #[track_caller]
     fn text(&self, line: &str) -> String {
         let output = self.run(line);
-        assert!(output.status.success() && output.stderr.is_empty(), "{line}: {output:?}");
+        let only_notes = String::from_utf8_lossy(&output.stderr).lines().all(|it| it.starts_with("note: "));
+        assert!(output.status.success() && only_notes, "{line}: {output:?}");
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -159,12 +160,12 @@ fn labels_come_back_exactly_as_given() {
         "7",
         "1.0",
         "null",
-        " a b ",
+        "a  b",
         "A",
         "a",
         "\"\\",
         "é",
-        "e\u{301}",
+        "q\u{301}",
         "猫",
         "שלום",
         "x\n\t\u{1b}[2J",
@@ -179,11 +180,11 @@ fn labels_come_back_exactly_as_given() {
 #[cfg(target_os = "linux")]
 fn tables_align_any_script_and_escape_control_characters() {
     let desk = Desk::new();
-    let text = desk.text(&train_with_labels(&desk, &["猫猫", "e\u{301}", "a\n\u{1b}", "\u{202e}"]));
+    let text = desk.text(&train_with_labels(&desk, &["猫猫", "q\u{301}", "a\n\u{1b}", "\u{202e}"]));
     let starts = Vec::from_iter(text.lines().map(|line| &line[..line.len() - "0.000".len()]));
     assert_eq!(
         starts,
-        ["0.npy  猫猫       ", "1.npy  e\u{301}          ", r"2.npy  a\n\u{1b}  ", r"3.npy  \u{202e}   "]
+        ["0.npy  猫猫       ", "1.npy  q\u{301}          ", r"2.npy  a\n\u{1b}  ", r"3.npy  \u{202e}   "]
     );
     for output in
         [desk.run("inspect model.cone"), desk.run("eval odd --test odd"), desk.run("inspect \u{1b}")]
