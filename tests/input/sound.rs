@@ -5,7 +5,7 @@ use std::f64::consts::{PI, TAU};
 use conekit::input::{ReadOptions, parse_wav, read_matrix};
 use conekit::{Dataset, Matrix, Preprocessing, Result};
 use conekit_core::Error;
-use conekit_core::mel::{self, Mel};
+use conekit_core::mel::{self, Mel, MelBank};
 
 use super::files::{put, wav};
 use super::refused;
@@ -151,4 +151,25 @@ fn six_recordings_a_digit_reach_94_percent() {
     let (few, test) = (shared("data/fsdd-wav/few"), shared("data/fsdd-wav/test"));
     let result = json_lines(&conekit(&[&"eval", &few, &"--test", &test, &"--json"]));
     assert!(result[0]["accuracy"].as_f64().unwrap() >= 0.94, "{result:?}");
+}
+
+#[test]
+fn a_borrowed_bank_resumes_between_blocks_of_any_length() {
+    for rate in [8000, 11_025, 44_100] {
+        let samples = noise(rate as usize / 8);
+        let expected = frames(&mut Mel::<2048>::new(rate).unwrap(), &samples);
+        let mut memory = vec![f32::NAN; MelBank::floats(rate)];
+        assert!(MelBank::new(rate, &mut memory[1..]).is_err());
+        for length in [1, 7, 80, 1000] {
+            MelBank::new(rate, &mut memory).unwrap();
+            let mut found = Vec::new();
+            for mut block in samples.chunks(length) {
+                let mut bank = MelBank::resume(rate, &mut memory).unwrap();
+                while let Some(frame) = bank.next_frame(&mut block, |sample| sample) {
+                    found.extend_from_slice(frame);
+                }
+            }
+            assert_eq!(found, expected);
+        }
+    }
 }

@@ -6,8 +6,9 @@
 
 use core::f32::consts::PI;
 
-use microfft::{Complex32, real};
-
+use super::fft::{self, Magnitudes};
+use crate::kernels::vectorize;
+use crate::math::roots::cube_root;
 use crate::{Error, Result};
 
 /// The bands in one step.
@@ -26,7 +27,10 @@ pub const LOWEST_RATE: u32 = 8_000;
 pub const HIGHEST_RATE: u32 = 80_000;
 
 /// The steps that the running mean spans: a second.
-const SETTLED: usize = 100;
+const SETTLED: u32 = 100;
+
+/// The samples that are windowed in one turn of a loop.
+const GROUP: usize = 8;
 
 /// The least capacity of a [`Mel`] for a sample rate: 256 at 8 kHz, 512 at 16 kHz, 2,048 at 48 kHz.
 pub const fn capacity(sample_rate: u32) -> usize {
@@ -58,140 +62,267 @@ const fn window(sample_rate: u32) -> usize {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Mel<const N: usize> {
-    /// The window so far, oldest sample first.
-    samples: [f32; N],
-    filled: usize,
-    window: usize,
-    hop: usize,
-    /// The steps since the recording began, up to `SETTLED`.
-    steps: usize,
-    /// The running mean. Microphones add an offset, which would leak into the lowest bands.
-    offset: f32,
-    spectrum: [f32; N],
-    /// The feet and peaks of the triangles, in FFT bins.
-    edges: [f32; BANDS + 2],
+    state: [f32; STATE],
     frame: [f32; DIMENSION],
+    samples: [f32; N],
+    spectrum: [f32; N],
 }
 
 impl<const N: usize> Mel<N> {
-    /// A front end for `sample_rate` samples a second.
+    /// Returns a front end for `sample_rate` samples a second.
+    ///
+    /// It fails if the rate is out of range, or needs more than `N`.
     pub fn new(sample_rate: u32) -> Result<Self> {
-        if !(LOWEST_RATE..=HIGHEST_RATE).contains(&sample_rate) {
-            return Err(Error::SampleRate { rate: sample_rate });
+        let state = State::initial(sample_rate)?;
+        if capacity(sample_rate) > N {
+            return Err(Error::Capacity { needed: capacity(sample_rate), capacity: N });
         }
-        let length = capacity(sample_rate);
-        if length > N {
-            return Err(Error::Capacity { needed: length, capacity: N });
-        }
-        let rate = sample_rate as f32;
-        let spacing = libm::logf(1.0 + rate / 1400.0) / (BANDS + 1) as f32;
-        let edge = |index| 700.0 * (libm::expf(spacing * index as f32) - 1.0) * length as f32 / rate;
-        Ok(Self {
-            samples: [0.0; N],
-            filled: 0,
-            window: window(sample_rate),
-            hop: (sample_rate / 100) as usize,
-            steps: 0,
-            offset: 0.0,
-            spectrum: [0.0; N],
-            edges: core::array::from_fn(edge),
-            frame: [0.0; DIMENSION],
-        })
+        Ok(Self { state, frame: [0.0; DIMENSION], samples: [0.0; N], spectrum: [0.0; N] })
     }
 
     /// Takes one sample, with full scale at ±1. Returns a frame after 45 ms, and every 10 ms from then on.
     #[inline]
     pub fn push(&mut self, sample: f32) -> Option<&[f32; DIMENSION]> {
-        *self.samples.get_mut(self.filled)? = sample;
-        self.filled += 1;
-        if self.filled < self.window {
-            return None;
-        }
-        self.step();
-        (self.steps >= STEPS).then_some(&self.frame)
+        self.bank().push(sample).is_some().then_some(&self.frame)
     }
 
     /// Ends a recording, ready for the next. One too short for any frame gets one here, padded with silence.
     pub fn finish(&mut self) -> Option<&[f32; DIMENSION]> {
-        let missing = if self.filled == 0 { 0 } else { STEPS.saturating_sub(self.steps) };
+        self.bank().finish().is_some().then_some(&self.frame)
+    }
+
+    /// Lends the filter bank, which also takes samples in blocks.
+    #[inline(always)]
+    pub fn bank(&mut self) -> MelBank<'_> {
+        let Self { state, frame, samples, spectrum } = self;
+        MelBank { state, frame, samples, spectrum }
+    }
+}
+
+/// The floats of a filter bank's state, beside its frame and its two buffers.
+const STATE: usize = 5 + BANDS + 1;
+
+/// The fields of that state.
+struct State<'a> {
+    window: &'a mut u32,
+    hop: &'a mut u32,
+    /// The samples in the window so far.
+    filled: &'a mut u32,
+    /// The steps since the recording began, up to `SETTLED`.
+    steps: &'a mut u32,
+    /// The running mean. Microphones add an offset, which would leak into the lowest bands.
+    offset: &'a mut f32,
+    /// The feet and peaks of the triangles after the first foot, in FFT bins.
+    edges: &'a mut [f32; BANDS + 1],
+}
+
+impl<'a> State<'a> {
+    #[inline(always)]
+    fn of([window, hop, filled, steps, offset, edges @ ..]: &'a mut [f32; STATE]) -> Self {
+        let count = bytemuck::cast_mut;
+        Self {
+            window: count(window),
+            hop: count(hop),
+            filled: count(filled),
+            steps: count(steps),
+            offset,
+            edges,
+        }
+    }
+
+    fn initial(sample_rate: u32) -> Result<[f32; STATE]> {
+        if !(LOWEST_RATE..=HIGHEST_RATE).contains(&sample_rate) {
+            return Err(Error::SampleRate { rate: sample_rate });
+        }
+        let (rate, length) = (sample_rate as f32, capacity(sample_rate) as f32);
+        let spacing = libm::logf(1.0 + rate / 1400.0) / (BANDS + 1) as f32;
+        let mut floats = [0.0; STATE];
+        let state = State::of(&mut floats);
+        (*state.window, *state.hop) = (window(sample_rate) as u32, sample_rate / 100);
+        for (index, edge) in state.edges.iter_mut().enumerate() {
+            *edge = 700.0 * (libm::expf(spacing * (index + 1) as f32) - 1.0) * length / rate;
+        }
+        Ok(floats)
+    }
+}
+
+/// The filter bank of a [`Mel`], on borrowed memory that holds all of its state.
+#[derive(Debug)]
+pub struct MelBank<'a> {
+    state: &'a mut [f32; STATE],
+    frame: &'a mut [f32; DIMENSION],
+    /// The window so far, oldest sample first.
+    samples: &'a mut [f32],
+    spectrum: &'a mut [f32],
+}
+
+impl<'a> MelBank<'a> {
+    /// Returns the length of the memory for a sample rate.
+    pub const fn floats(sample_rate: u32) -> usize {
+        STATE + DIMENSION + window(sample_rate).next_multiple_of(GROUP) + capacity(sample_rate)
+    }
+
+    /// Sets up an empty filter bank in `memory`.
+    ///
+    /// It fails if the rate is out of range, or `memory` is shorter than [`floats`](Self::floats).
+    pub fn new(sample_rate: u32, memory: &'a mut [f32]) -> Result<Self> {
+        let (state, bank) = (State::initial(sample_rate)?, Self::resume(sample_rate, memory)?);
+        *bank.state = state;
+        bank.samples.fill(0.0);
+        Ok(bank)
+    }
+
+    /// Carries on with a filter bank that [`new`](Self::new) set up in `memory`. It fails if that is too short.
+    #[inline]
+    pub fn resume(sample_rate: u32, memory: &'a mut [f32]) -> Result<Self> {
+        let short = Error::Capacity { needed: Self::floats(sample_rate), capacity: memory.len() };
+        let (state, rest) = memory.split_first_chunk_mut().ok_or(short)?;
+        let (frame, rest) = rest.split_first_chunk_mut().ok_or(short)?;
+        let (spectrum, rest) = rest.split_at_mut_checked(capacity(sample_rate)).ok_or(short)?;
+        let samples = rest.get_mut(..window(sample_rate).next_multiple_of(GROUP)).ok_or(short)?;
+        Ok(Self { state, frame, samples, spectrum })
+    }
+
+    /// Takes one sample, with full scale at ±1. Returns a frame after 45 ms, and every 10 ms from then on.
+    #[inline(always)]
+    pub fn push(&mut self, sample: f32) -> Option<&[f32; DIMENSION]> {
+        let filled = State::of(self.state).filled;
+        *self.samples.get_mut(*filled as usize)? = sample;
+        *filled += 1;
+        self.step_if_full().then_some(self.frame)
+    }
+
+    /// Takes samples off the front of `samples` until they complete a frame, or run out.
+    ///
+    /// That is quicker than pushing them one by one. `level` gives a sample with full scale at ±1.
+    #[inline]
+    pub fn next_frame<S: Copy>(
+        &mut self,
+        samples: &mut &[S],
+        level: impl Fn(S) -> f32,
+    ) -> Option<&[f32; DIMENSION]> {
+        loop {
+            let State { filled, window, .. } = State::of(self.state);
+            let room = self.samples.get_mut(*filled as usize..*window as usize)?;
+            let (taken, rest) = samples.split_at(room.len().min(samples.len()));
+            if taken.is_empty() {
+                return None;
+            }
+            room.iter_mut().zip(taken).for_each(|(to, &sample)| *to = level(sample));
+            (*samples, *filled) = (rest, *filled + taken.len() as u32);
+            if self.step_if_full() {
+                return Some(self.frame);
+            }
+        }
+    }
+
+    /// Ends a recording, ready for the next. One too short for any frame gets one here, padded with silence.
+    pub fn finish(&mut self) -> Option<&[f32; DIMENSION]> {
+        let State { filled, steps, .. } = State::of(self.state);
+        let missing = if *filled == 0 { 0 } else { STEPS.saturating_sub(*steps as usize) };
         for _ in 0..missing {
-            self.samples.iter_mut().skip(self.filled).for_each(|sample| *sample = 0.0);
-            self.step();
+            self.samples
+                .iter_mut()
+                .skip(*State::of(self.state).filled as usize)
+                .for_each(|sample| *sample = 0.0);
+            step(self.state, self.frame, self.samples, self.spectrum);
         }
-        (self.filled, self.steps, self.offset) = (0, 0, 0.0);
-        (missing > 0).then_some(&self.frame)
+        self.reset();
+        (missing > 0).then_some(self.frame)
     }
 
-    /// Adds the bands of the window to the frame, and moves the window on.
-    fn step(&mut self) {
-        self.steps = SETTLED.min(self.steps + 1);
-        let weighted = self.samples.iter().zip(hann(self.window)).map(|(sample, weight)| sample * weight);
-        let mean = 2.0 * weighted.sum::<f32>() / (self.window as f32 - 1.0);
-        self.offset += (mean - self.offset) / self.steps as f32;
-        self.spectrum.fill(0.0);
-        for ((out, sample), weight) in self.spectrum.iter_mut().zip(&self.samples).zip(hann(self.window)) {
-            *out = (sample - self.offset) * weight;
-        }
-        let bins = fft(&mut self.spectrum, self.window);
-        self.frame.copy_within(BANDS.., 0);
-        self.frame[DIMENSION - BANDS..].copy_from_slice(&bands(bins, &self.edges));
-        self.samples.copy_within(self.hop.min(N).., 0);
-        self.filled = self.window - self.hop;
+    /// Forgets every sample.
+    pub fn reset(&mut self) {
+        let state = State::of(self.state);
+        (*state.filled, *state.steps, *state.offset) = (0, 0, 0.0);
     }
-}
 
-/// The weights sin²(π i / (length − 1)), by rotating a unit vector, which needs no table.
-fn hann(length: usize) -> impl Iterator<Item = f32> {
-    // The angle is under 0.016, where these terms of the series are exact in `f32`.
-    let angle = PI / (length as f32 - 1.0);
-    let turn = Complex32::new(1.0 - angle * angle / 2.0, angle - angle * angle * angle / 6.0);
-    let points = core::iter::successors(Some(Complex32::new(1.0, 0.0)), move |point| Some(point * turn));
-    points.take(length).map(|point| point.im * point.im)
-}
-
-/// The shortest FFT that covers `window` samples. Lengths above `N` cost no code.
-fn fft<const N: usize>(samples: &mut [f32; N], window: usize) -> &[Complex32] {
-    match window {
-        ..=256 => samples.first_chunk_mut().map_or(&[], |samples| real::rfft_256(samples)),
-        257..=512 => samples.first_chunk_mut().map_or(&[], |samples| real::rfft_512(samples)),
-        513..=1024 => samples.first_chunk_mut().map_or(&[], |samples| real::rfft_1024(samples)),
-        _ => samples.first_chunk_mut().map_or(&[], |samples| real::rfft_2048(samples)),
+    /// Says whether there is a new frame.
+    #[inline(always)]
+    fn step_if_full(&mut self) -> bool {
+        let state = State::of(self.state);
+        *state.filled >= *state.window && {
+            step(self.state, self.frame, self.samples, self.spectrum);
+            *State::of(self.state).steps as usize >= STEPS
+        }
     }
 }
 
-/// The cube root of the mean magnitude under each triangle.
-fn bands(bins: &[Complex32], edges: &[f32; BANDS + 2]) -> [f32; BANDS] {
-    let mut bands = [0.0; BANDS];
-    // The first bin packs 0 Hz and half the sample rate, where every triangle is zero.
-    let mut bins = (1_u16..).map(f32::from).zip(bins.iter().skip(1)).peekable();
-    // Between two edges one triangle falls while the next rises. Each is a (sum, weight).
-    let mut falling = (0.0, 0.0);
-    for (index, (&low, &high)) in edges.iter().zip(&edges[1..]).enumerate() {
-        let slope = 1.0 / (high - low);
-        let mut rising = (0.0, 0.0);
-        while let Some((place, bin)) = bins.next_if(|&(place, _)| place < high) {
-            let (magnitude, up) = (square_root(bin.norm_sqr()), (place - low) * slope);
-            rising = (rising.0 + up * magnitude, rising.1 + up);
-            falling = (falling.0 + (1.0 - up) * magnitude, falling.1 + (1.0 - up));
+/// Adds the bands of the window to the frame, and moves the window on.
+#[inline(never)]
+fn step(state: &mut [f32; STATE], frame: &mut [f32; DIMENSION], samples: &mut [f32], spectrum: &mut [f32]) {
+    let state = State::of(state);
+    let (window, hop) = (*state.window as usize, *state.hop as usize);
+    let Some(spectrum) = spectrum.get_mut(..window.next_power_of_two()) else { return };
+    let Some((weights, padding)) = spectrum.split_at_mut_checked(window) else { return };
+    padding.fill(0.0);
+    let mean = hann(weights, samples);
+    *state.steps = SETTLED.min(state.steps.saturating_add(1));
+    *state.offset += (mean - *state.offset) / *state.steps as f32;
+    frame.copy_within(BANDS.., 0);
+    vectorize(
+        #[inline(always)]
+        || {
+            let offset = *state.offset;
+            for (out, samples) in
+                spectrum.as_chunks_mut::<GROUP>().0.iter_mut().zip(samples.as_chunks::<GROUP>().0)
+            {
+                let term = |index: usize| (samples[index] - offset) * out[index];
+                *out = [term(0), term(1), term(2), term(3), term(4), term(5), term(6), term(7)];
+            }
+            let bins = spectrum.len() as u32 / 2;
+            bands(&Magnitudes::of(spectrum), bins, state.edges, &mut frame[DIMENSION - BANDS..]);
+        },
+    );
+    if let Some(samples) = samples.get_mut(..window) {
+        samples.copy_within(hop.min(window).., 0);
+    }
+    *state.filled = state.window.saturating_sub(*state.hop);
+}
+
+/// Writes the weights sin²(π i / (length − 1)), and returns the mean of `samples` under them.
+#[inline(always)]
+fn hann(weights: &mut [f32], samples: &[f32]) -> f32 {
+    let (length, last) = (weights.len(), weights.len() as f32 - 1.0);
+    let Some(samples) = samples.get(..length) else { return 0.0 };
+    // A sine's second difference is a multiple of itself. The angle is under 0.016, where these terms of the
+    // two series are exact in `f32`.
+    let (angle, square) = (PI / last, PI / last * (PI / last));
+    let (mut rise, bend) = (angle * (1.0 - square / 6.0), square * (1.0 - square / 12.0));
+    let (mut sine, mut sum) = (0.0, 0.0);
+    for index in 0..length / 2 {
+        let (mirror, weight) = (length - 1 - index, sine * sine);
+        let (Some(first), Some(second)) = (samples.get(index), samples.get(mirror)) else { break };
+        (weights[index], weights[mirror]) = (weight, weight);
+        sum += weight * (first + second);
+        sine += rise;
+        rise -= bend * sine;
+    }
+    if length % 2 == 1 {
+        (weights[length / 2], sum) = (1.0, sum + samples[length / 2]);
+    }
+    2.0 * sum / last
+}
+
+/// Writes the cube root of the mean magnitude under each triangle.
+#[inline(always)]
+fn bands(magnitudes: &Magnitudes, bins: u32, edges: &[f32; BANDS + 1], bands: &mut [f32]) {
+    // Between two edges one triangle falls while the next rises. Each is a sum and a weight.
+    let (mut low, mut start, mut rising) = (0.0, 1, (0.0, 0.0));
+    for (index, &high) in edges.iter().enumerate() {
+        let end = (high as u32).saturating_add(1).min(bins);
+        // The sum of the running totals weighs each bin by its distance from `end`.
+        let (mut total, mut ramp) = (0.0, 0.0);
+        for bin in start..end {
+            total += magnitudes.at(bin);
+            ramp += total;
         }
+        let (count, beyond, slope) = (end.wrapping_sub(start) as f32, end as f32 - high, 1.0 / (high - low));
+        let falling = ((ramp - beyond * total) * slope, (0.5 * count + 0.5 - beyond) * count * slope);
         if let Some(band) = bands.get_mut(index.wrapping_sub(1)) {
-            *band = cube_root(falling.0 / falling.1);
+            *band = (rising.0 + falling.0) / (rising.1 + falling.1);
         }
-        falling = rising;
+        (low, start, rising) = (high, end, (total - falling.0, count - falling.1));
     }
-    bands
-}
-
-// On a Cortex-M, libm's square root runs in software and its cube root in `f64`. These two divide the
-// exponent for a first guess at the reciprocal root, and refine it by Newton's method with no division.
-
-fn square_root(x: f32) -> f32 {
-    let guess = f32::from_bits(0x5f37_5a86_u32.wrapping_sub(x.to_bits() / 2));
-    x * (0..3).fold(guess, |y, _| y * (1.5 - 0.5 * x * y * y))
-}
-
-fn cube_root(x: f32) -> f32 {
-    let guess = f32::from_bits(0x54a2_1d2a_u32.wrapping_sub(x.to_bits() / 3));
-    let y = (0..3).fold(guess, |y, _| y * (4.0 - x * y * y * y) * (1.0 / 3.0));
-    x * y * y
+    bands.iter_mut().for_each(|band| *band = cube_root(band.abs() * (1.0 / fft::SCALE)));
 }

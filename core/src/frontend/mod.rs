@@ -1,3 +1,4 @@
 //! Front ends.
 
+mod fft;
 pub mod mel;

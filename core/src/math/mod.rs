@@ -3,6 +3,7 @@
 pub mod kernels;
 pub(crate) mod padding;
 pub(crate) mod real;
+pub(crate) mod roots;
 pub(crate) mod rows;
 pub(crate) mod scratch;
 pub(crate) mod vector;

@@ -9,9 +9,10 @@ use crate::{Matrix, Result};
 /// It fails if there are no samples, or the rate is not one that `Mel` takes.
 pub(crate) fn mel_frames(samples: &[f32], sample_rate: u32) -> Result<Matrix> {
     let mut mel = Mel::<{ mel::capacity(mel::HIGHEST_RATE) }>::new(sample_rate)?;
-    let mut values = Vec::new();
-    for &sample in samples {
-        values.extend(mel.push(sample).into_iter().flatten());
+    let mut values = Vec::with_capacity((samples.len() / (sample_rate as usize / 100) + 1) * mel::DIMENSION);
+    let (mut bank, mut samples) = (mel.bank(), samples);
+    while let Some(frame) = bank.next_frame(&mut samples, |sample| sample) {
+        values.extend_from_slice(frame);
     }
     values.extend(mel.finish().into_iter().flatten());
     Ok(Matrix::new(values, mel::DIMENSION)?)
