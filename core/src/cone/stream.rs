@@ -6,6 +6,7 @@
 
 use crate::kernels::vectorize;
 use crate::math::padding::padded;
+use crate::math::slice::Slice;
 use crate::subspace::normalize;
 use crate::{Error, Need, Real, Result, Rows, Scratch};
 
@@ -64,6 +65,11 @@ pub struct Stream<'a, T> {
     cosines: &'a mut [T],
 }
 
+/// A squared length within this factor of 1 leaves 14 of `f32`'s 38 decimal orders for the small terms.
+const SAFE_SQUARE: f32 = 1e24;
+/// A mean of unit vectors with a smaller square has lost over half of `f32`'s digits in its cosines.
+const CANCELLED: f32 = 1e-4;
+
 /// A cone whose generators each stand for a share of a set.
 #[derive(Clone, Copy, Debug)]
 pub struct WeightedCone<'a, T> {
@@ -80,13 +86,15 @@ impl<'a, T> From<Rows<'a, T>> for WeightedCone<'a, T> {
 }
 
 impl<'a, T: Real> Stream<'a, T> {
-    /// The memory for a cone of up to `rank` generators.
+    /// Returns the memory for a cone of up to `rank` generators.
     pub const fn need(dimension: usize, rank: usize) -> Need {
         let slots = rank.saturating_add(1);
         Need::new(padded(slots.saturating_mul(padded(dimension).saturating_add(slots).saturating_add(3))), 0)
     }
 
-    /// An empty cone, whose memory comes off the front of `scratch`.
+    /// Creates an empty cone, whose memory comes off the front of `scratch`.
+    ///
+    /// Fails if the dimension or the rank is 0, or the scratch is short.
     pub fn new(dimension: usize, rank: usize, scratch: &mut Scratch<'a, T>) -> Result<Self> {
         if dimension == 0 || rank == 0 {
             return Err(Error::Empty);
@@ -110,7 +118,9 @@ impl<'a, T: Real> Stream<'a, T> {
         self.count = 0;
     }
 
-    /// Adds a frame. A frame of zeros has no direction and changes nothing; nor does a refused one.
+    /// Adds a frame. A frame of zeros has no direction and changes nothing.
+    ///
+    /// Fails, and changes nothing, if the frame is not finite or has another dimension.
     pub fn push<S: Sample<T>>(&mut self, frame: &[S]) -> Result<()> {
         if frame.len() != self.dimension {
             return Err(Error::Dimension { expected: self.dimension, found: frame.len() });
@@ -118,18 +128,18 @@ impl<'a, T: Real> Stream<'a, T> {
         self.push_with(|slot| slot.iter_mut().zip(frame).for_each(|(to, from)| *to = from.to_real()))
     }
 
-    /// The cone so far: at most `rank` generators, whose masses count frames.
+    /// Returns the cone so far: at most `rank` generators, whose masses count frames.
     pub fn cone(&self) -> WeightedCone<'_, T> {
         WeightedCone {
             generators: Rows::strided(self.vectors, self.count, self.dimension, padded(self.dimension)),
-            masses: &self.masses[..self.count],
+            masses: self.masses.head(self.count),
         }
     }
 
     /// Adds the frame that `fill` writes.
     #[inline(always)]
     pub(crate) fn push_with(&mut self, fill: impl FnOnce(&mut [T])) -> Result<()> {
-        let frame = &mut self.vectors[self.count * padded(self.dimension)..][..self.dimension];
+        let frame = self.vector_mut(self.count);
         vectorize(
             #[inline(always)]
             || fill(frame),
@@ -141,19 +151,19 @@ impl<'a, T: Real> Stream<'a, T> {
     fn admit(&mut self) -> Result<()> {
         let new = self.count;
         if !self.measure(new) {
-            let frame = &mut self.vectors[new * padded(self.dimension)..][..self.dimension];
+            let frame = self.vector_mut(new);
             Rows::single(frame).check()?;
             if !normalize(frame) {
                 return Ok(());
             }
             self.measure(new);
         }
-        let inverse_length = T::one() / self.cosines[new * self.slots + new].sqrt();
-        self.inverse_lengths[new] = inverse_length;
+        let inverse_length = T::one() / self.cosine(new, new).sqrt();
+        self.inverse_lengths.put(new, inverse_length);
         self.set_mass(new, T::one());
         for other in 0..new {
-            let product = self.cosines[new * self.slots + other];
-            self.set_cosine(new, other, product * inverse_length * self.inverse_lengths[other]);
+            let product = self.cosine(new, other);
+            self.set_cosine(new, other, product * inverse_length * self.inverse_lengths.at(other));
         }
         if new + 1 < self.slots {
             self.count += 1;
@@ -168,21 +178,21 @@ impl<'a, T: Real> Stream<'a, T> {
     /// Takes a slot's inner products up to its own, and says whether its square is safely in range.
     fn measure(&mut self, slot: usize) -> bool {
         let vectors = Rows::strided(&*self.vectors, slot + 1, self.dimension, padded(self.dimension));
-        let products = &mut self.cosines[slot * self.slots..][..slot + 1];
+        let products = self.cosines.tail_mut(slot * self.slots);
         T::products(Rows::single(vectors.row(slot)), vectors, products, slot + 1);
-        products[slot] > T::from_f32(1e-24) && products[slot] < T::from_f32(1e24)
+        products.at(slot) > T::from_f32(1.0 / SAFE_SQUARE) && products.at(slot) < T::from_f32(SAFE_SQUARE)
     }
 
     fn cheapest_pair(&self) -> (usize, usize) {
         let (mut pair, mut least) = ((0, 1), T::from_f32(1e30));
         // The newest frame is often in that pair, so its row goes first.
         for second in (1..self.slots).rev() {
-            let own = self.inverse_masses[second];
+            let own = self.inverse_masses.at(second);
             // No mass is below 1, so the cosine alone rules most pairs out.
             let floor = T::one() - least * (own + T::one());
-            for (first, &cosine) in self.cosines[second * self.slots..][..second].iter().enumerate() {
+            for (first, &cosine) in self.cosines.tail(second * self.slots).head(second).iter().enumerate() {
                 if cosine > floor {
-                    let cost = (T::one() - cosine) / (own + self.inverse_masses[first]);
+                    let cost = (T::one() - cosine) / (own + self.inverse_masses.at(first));
                     if cost < least {
                         (pair, least) = ((first, second), cost);
                     }
@@ -194,28 +204,27 @@ impl<'a, T: Real> Stream<'a, T> {
 
     /// Merges two clusters into the first, which has the lower slot.
     fn merge(&mut self, kept: usize, freed: usize) {
-        let mass = self.masses[kept] + self.masses[freed];
-        let (mut own, mut other) = (self.masses[kept] / mass, self.masses[freed] / mass);
-        let twice_product = (own + own) * other * self.cosines[kept * self.slots + freed];
+        let mass = self.masses.at(kept) + self.masses.at(freed);
+        let (mut own, mut other) = (self.masses.at(kept) / mass, self.masses.at(freed) / mass);
+        let twice_product = (own + own) * other * self.cosine(kept, freed);
         let square = own * own + other * other + twice_product;
         self.set_mass(kept, mass);
         // Opposite directions have no mean: the first then stands for both.
-        if square < T::from_f32(1e-4) {
+        if square < T::from_f32(CANCELLED) {
             return;
         }
         let inverse_length = T::one() / square.sqrt();
         own *= inverse_length;
         other *= inverse_length;
         for slot in 0..self.slots {
-            let cosine = |of: usize| self.cosines[of * self.slots + slot];
-            self.set_cosine(kept, slot, own * cosine(kept) + other * cosine(freed));
+            self.set_cosine(kept, slot, own * self.cosine(kept, slot) + other * self.cosine(freed, slot));
         }
 
-        own *= self.inverse_lengths[kept];
-        other *= self.inverse_lengths[freed];
-        self.inverse_lengths[kept] = T::one();
-        let (front, back) = self.vectors.split_at_mut(freed * padded(self.dimension));
-        let target = &mut front[kept * padded(self.dimension)..][..self.dimension];
+        own *= self.inverse_lengths.at(kept);
+        other *= self.inverse_lengths.at(freed);
+        self.inverse_lengths.put(kept, T::one());
+        let (front, back) = self.vectors.cut_mut(freed * padded(self.dimension));
+        let target = front.tail_mut(kept * padded(self.dimension)).head_mut(self.dimension);
         vectorize(
             #[inline(always)]
             || target.iter_mut().zip(&*back).for_each(|(to, &from)| *to = own * *to + other * from),
@@ -228,23 +237,33 @@ impl<'a, T: Real> Stream<'a, T> {
         if gap == last {
             return;
         }
-        let (front, back) = self.vectors.split_at_mut(last * stride);
-        front[gap * stride..][..self.dimension].copy_from_slice(&back[..self.dimension]);
-        self.inverse_lengths[gap] = self.inverse_lengths[last];
-        self.set_mass(gap, self.masses[last]);
+        let (front, back) = self.vectors.cut_mut(last * stride);
+        front.tail_mut(gap * stride).copy_from(back.head(self.dimension));
+        self.inverse_lengths.put(gap, self.inverse_lengths.at(last));
+        self.set_mass(gap, self.masses.at(last));
         for slot in 0..last {
-            self.set_cosine(gap, slot, self.cosines[last * self.slots + slot]);
+            self.set_cosine(gap, slot, self.cosine(last, slot));
         }
     }
 
+    #[inline(always)]
+    fn vector_mut(&mut self, slot: usize) -> &mut [T] {
+        self.vectors.tail_mut(slot * padded(self.dimension)).head_mut(self.dimension)
+    }
+
+    #[inline(always)]
+    fn cosine(&self, a: usize, b: usize) -> T {
+        self.cosines.at(a * self.slots + b)
+    }
+
     fn set_mass(&mut self, slot: usize, mass: T) {
-        self.masses[slot] = mass;
-        self.inverse_masses[slot] = T::one() / mass;
+        self.masses.put(slot, mass);
+        self.inverse_masses.put(slot, T::one() / mass);
     }
 
     #[inline(always)]
     fn set_cosine(&mut self, a: usize, b: usize, cosine: T) {
-        self.cosines[a * self.slots + b] = cosine;
-        self.cosines[b * self.slots + a] = cosine;
+        self.cosines.put(a * self.slots + b, cosine);
+        self.cosines.put(b * self.slots + a, cosine);
     }
 }

@@ -15,7 +15,7 @@ fn fit(needed: usize, capacity: usize) -> Result<()> {
     if needed <= capacity { Ok(()) } else { Err(Error::Capacity { needed, capacity }) }
 }
 
-/// The `FLOATS` of a [`Cone`] of up to `count` generators of up to `dimension` values.
+/// Returns the `FLOATS` of a [`Cone`] of up to `count` generators of up to `dimension` values.
 pub const fn cone_floats(count: usize, dimension: usize) -> usize {
     cone_storage(count, dimension).saturating_add(project_need(count, dimension).reals)
 }
@@ -40,7 +40,9 @@ pub struct Cone<T, const N: usize, const FLOATS: usize> {
 }
 
 impl<T: Real, const N: usize, const FLOATS: usize> Cone<T, N, FLOATS> {
-    /// The cone of these rows. They may have any length, and may be zero or dependent.
+    /// Prepares the cone of these rows, which may have any length, and may be zero or dependent.
+    ///
+    /// Fails if they are empty, not finite, or beyond a capacity.
     pub fn new<'a>(generators: impl Into<Rows<'a, T>>) -> Result<Self> {
         let generators = generators.into();
         let (count, dimension) = (generators.count(), generators.dimension());
@@ -50,22 +52,25 @@ impl<T: Real, const N: usize, const FLOATS: usize> Cone<T, N, FLOATS> {
         Ok(cone)
     }
 
-    /// The point of the cone nearest to `point`. The answer does not depend on earlier calls.
+    /// Finds the point of the cone nearest to `point`. The answer does not depend on earlier calls.
+    ///
+    /// Fails if the point is not finite or has another dimension.
     pub fn project(&mut self, point: &[T]) -> Result<Projection<T, Vec<T, N>>> {
         self.project_with(point, Options::default())
     }
 
-    /// The same, with sign-free weights or from a warm start.
+    /// Projects `point` with sign-free weights or from a warm start, and fails as [`project`](Self::project) does.
     pub fn project_with(&mut self, point: &[T], options: Options<T>) -> Result<Projection<T, Vec<T, N>>> {
         let mut scratch = Scratch::new(&mut self.floats, self.indices.as_flattened_mut());
         let storage = scratch.reals(cone_storage(self.count, self.dimension))?;
         let cone = nnls::Cone::prepared(storage, self.count, self.dimension)?;
-        let mut weights: Vec<T, N> = core::iter::repeat_n(T::zero(), self.count).collect();
+        let mut weights = Vec::from_array([T::zero(); N]);
+        weights.truncate(self.count);
         Ok(cone.project(point, options, &mut weights, scratch)?.with_weights(()).with_weights(weights))
     }
 }
 
-/// The `FLOATS` of [`ConeAngles`] for cones of up to `count` generators, of any dimension.
+/// Returns the `FLOATS` of [`ConeAngles`] for cones of up to `count` generators, of any dimension.
 pub const fn cone_angles_floats(count: usize) -> usize {
     grams_need(count, count).and(angles_fast_need(count, count)).reals
 }
@@ -94,19 +99,23 @@ impl<T: Real, const N: usize, const FLOATS: usize> Default for ConeAngles<T, N, 
 }
 
 impl<T: Real, const N: usize, const FLOATS: usize> ConeAngles<T, N, FLOATS> {
-    /// An owner that makes this search.
+    /// Creates an owner that makes this search.
     pub fn new(search: Search) -> Self {
         Self { floats: [T::zero(); FLOATS], indices: [[0; N]; 4], search }
     }
 
-    /// The mean of cos² (eq. 8). This is quicker than finding each cosine.
+    /// Computes the mean of cos² (eq. 8), which is quicker than finding each cosine.
+    ///
+    /// Fails if the cones are empty, not finite, of unequal dimensions, or beyond a capacity.
     pub fn similarity<'a>(&mut self, a: impl Into<Rows<'a, T>>, b: impl Into<Rows<'a, T>>) -> Result<T> {
         let search = self.search;
         let (grams, scratch) = self.grams(a.into(), b.into())?;
         grams.similarity(search, scratch)
     }
 
-    /// The min(rank A, rank B) cosines, in order of discovery.
+    /// Computes the min(rank A, rank B) cosines, in order of discovery.
+    ///
+    /// Fails as [`similarity`](Self::similarity) does.
     pub fn cosines<'a>(&mut self, a: impl Into<Rows<'a, T>>, b: impl Into<Rows<'a, T>>) -> Result<&[T]> {
         let search = self.search;
         let (grams, scratch) = self.grams(a.into(), b.into())?;
@@ -121,7 +130,7 @@ impl<T: Real, const N: usize, const FLOATS: usize> ConeAngles<T, N, FLOATS> {
     }
 }
 
-/// The `FLOATS` of [`CanonicalAngles`] for spans of up to `count` generators of up to `dimension` values.
+/// Returns the `FLOATS` of [`CanonicalAngles`] for spans of up to `count` generators of up to `dimension` values.
 pub const fn canonical_angles_floats(count: usize, dimension: usize) -> usize {
     canonical_angles_need(count, count, dimension).reals
 }
@@ -148,7 +157,9 @@ impl<T: Real, const FLOATS: usize> Default for CanonicalAngles<T, FLOATS> {
 }
 
 impl<T: Real, const FLOATS: usize> CanonicalAngles<T, FLOATS> {
-    /// The min(rank A, rank B) angles between the spans of the rows of `a` and of `b`, ascending.
+    /// Computes the min(rank A, rank B) angles between the spans of the rows of `a` and of `b`, ascending.
+    ///
+    /// Fails if the rows are empty, not finite, of unequal dimensions, or beyond the capacity.
     pub fn between<'a>(
         &mut self,
         a: impl Into<Rows<'a, T>>,

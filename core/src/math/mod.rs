@@ -6,4 +6,5 @@ pub(crate) mod real;
 pub(crate) mod roots;
 pub(crate) mod rows;
 pub(crate) mod scratch;
+pub(crate) mod slice;
 pub(crate) mod vector;

@@ -29,70 +29,70 @@ pub trait Real:
     + MulAssign
     + DivAssign
 {
-    /// The gap between 1 and the next number.
+    /// Returns the gap between 1 and the next number.
     fn epsilon() -> Self;
 
-    /// The nearest number to `value`.
+    /// Rounds an `f64` to this type.
     fn from_f64(value: f64) -> Self;
 
-    /// The nearest `f64`.
+    /// Rounds to an `f64`.
     fn to_f64(self) -> f64;
 
-    /// The square root.
+    /// Returns the square root.
     fn sqrt(self) -> Self;
 
-    /// The angle of the point (`x`, `self`), in radians.
+    /// Returns the angle of the point (`x`, `self`), in radians.
     fn atan2(self, x: Self) -> Self;
 
-    /// The nearest number to `value`.
+    /// Rounds an `f32` to this type.
     #[inline]
     fn from_f32(value: f32) -> Self {
         Self::from_f64(value.into())
     }
 
-    /// The nearest `f32`.
+    /// Rounds to an `f32`.
     #[inline]
     fn to_f32(self) -> f32 {
         self.to_f64() as f32
     }
 
-    /// The nearest number to `count`.
+    /// Rounds a count to this type.
     #[inline]
     fn from_usize(count: usize) -> Self {
         Self::from_f64(count as f64)
     }
 
-    /// Whether this is neither NaN nor infinite.
+    /// Returns whether this is neither NaN nor infinite.
     #[inline]
     fn is_finite(self) -> bool {
         self * Self::zero() == Self::zero()
     }
 
-    /// The magnitude.
+    /// Returns the absolute value.
     #[inline]
     fn abs(self) -> Self {
         self.max(-self)
     }
 
-    /// The greater of the two, or `self` if they do not compare.
+    /// Returns the greater of two numbers, or `self` if they do not compare.
     #[inline]
     fn max(self, other: Self) -> Self {
         if other > self { other } else { self }
     }
 
-    /// The lesser of the two, or `self` if they do not compare.
+    /// Returns the lesser of two numbers, or `self` if they do not compare.
     #[inline]
     fn min(self, other: Self) -> Self {
         if other < self { other } else { self }
     }
 
-    /// The inner product, over the shorter of the two lengths.
+    /// Computes the inner product, over the shorter of the two lengths.
     #[inline]
     fn dot<E: Element<Self>>(a: &[Self], b: &[E]) -> Self {
         portable::dot(a, b)
     }
 
-    /// All inner products of rows, A Bᵀ: `out[i * stride + j] = a[i] · b[j]`.
+    /// Computes all inner products of rows, A Bᵀ: `out[i * stride + j] = a[i] · b[j]`.
     ///
     /// A short `out` is filled in part.
     #[inline]
@@ -100,7 +100,7 @@ pub trait Real:
         portable::products(a, b, out, stride);
     }
 
-    /// Weighted sums of rows, W B: the row at `out[i * stride]` becomes Σⱼ `weights[i][j]` `b[j]`.
+    /// Computes weighted sums of rows, W B: the row at `out[i * stride]` becomes Σⱼ `weights[i][j]` `b[j]`.
     ///
     /// A short `out` is filled in part.
     #[inline]
@@ -118,7 +118,7 @@ pub trait Real:
 
 /// A stored number that kernels read as a `T`: a `T` itself, or one of a model's weights.
 pub trait Element<T>: Copy {
-    /// The number.
+    /// Converts the stored number to a `T`.
     fn value(self) -> T;
 }
 

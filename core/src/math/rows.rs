@@ -2,13 +2,12 @@
 
 use core::ops::Range;
 
-use nalgebra::{Dim, IsContiguous, Matrix, RawStorage};
-
 use crate::{Error, Real, Result};
 
 /// A borrowed matrix whose rows are frames or generators.
 ///
-/// The *columns* of a nalgebra matrix become the rows, since they are the same memory.
+/// With the default feature `nalgebra`, the *columns* of its matrices become the rows, since they are the
+/// same memory.
 ///
 /// ```
 /// use conekit_core::Rows;
@@ -38,6 +37,8 @@ impl<E> Copy for Rows<'_, E> {}
 
 impl<'a, E> Rows<'a, E> {
     /// Reads `values` as rows of `dimension` numbers.
+    ///
+    /// Fails with [`Error::Empty`] if there are none, and [`Error::Ragged`] if the last row is short.
     pub fn new(values: &'a [E], dimension: usize) -> Result<Self> {
         if values.is_empty() || dimension == 0 {
             return Err(Error::Empty);
@@ -48,7 +49,7 @@ impl<'a, E> Rows<'a, E> {
         Ok(Self::strided(values, values.len() / dimension, dimension, dimension))
     }
 
-    /// Up to `count` rows that start `stride` values apart: as many as `values` holds.
+    /// Views up to `count` rows that start `stride` values apart: as many as `values` holds.
     #[inline]
     pub fn strided(values: &'a [E], count: usize, dimension: usize, stride: usize) -> Self {
         let fit = |count: usize| {
@@ -63,25 +64,25 @@ impl<'a, E> Rows<'a, E> {
         Self { values, count, dimension, stride }
     }
 
-    /// One row.
+    /// Views a slice as a matrix of one row.
     #[inline]
     pub fn single(row: &'a [E]) -> Self {
         Self { values: row, count: 1, dimension: row.len(), stride: row.len() }
     }
 
-    /// The number of rows.
+    /// Returns the number of rows.
     #[inline]
     pub fn count(self) -> usize {
         self.count
     }
 
-    /// The length of a row.
+    /// Returns the length of a row.
     #[inline]
     pub fn dimension(self) -> usize {
         self.dimension
     }
 
-    /// A row, or an empty slice past the last one.
+    /// Returns a row, or an empty slice past the last one.
     #[inline]
     pub fn row(self, index: usize) -> &'a [E] {
         if index >= self.count {
@@ -103,13 +104,13 @@ impl<'a, E> Rows<'a, E> {
         }
     }
 
-    /// The rows in order.
+    /// Iterates over the rows.
     #[inline]
     pub fn iter(self) -> impl ExactSizeIterator<Item = &'a [E]> + DoubleEndedIterator + Clone {
         (0..self.count).map(move |index| self.row(index))
     }
 
-    /// Those of the rows in `range` that exist.
+    /// Returns the rows in `range`, as far as they exist.
     #[inline]
     pub fn slice(self, range: Range<usize>) -> Self {
         let count = range.end.min(self.count).saturating_sub(range.start);
@@ -117,7 +118,7 @@ impl<'a, E> Rows<'a, E> {
         Self { values: values.unwrap_or_default(), count, ..self }
     }
 
-    /// Those of the columns in `range` that exist.
+    /// Returns the columns in `range`, as far as they exist.
     #[inline]
     pub fn columns(self, range: Range<usize>) -> Self {
         let dimension = range.end.min(self.dimension).saturating_sub(range.start);
@@ -126,7 +127,7 @@ impl<'a, E> Rows<'a, E> {
 }
 
 impl<T: Real> Rows<'_, T> {
-    /// Refuses a matrix that is empty or holds NaN or infinity.
+    /// Returns the matrix, or fails with [`Error::Empty`] or [`Error::NotFinite`].
     pub fn check(self) -> Result<Self> {
         if self.count == 0 || self.dimension == 0 {
             return Err(Error::Empty);
@@ -155,11 +156,12 @@ impl<'a, E, const D: usize, const N: usize> From<&'a [[E; D]; N]> for Rows<'a, E
     }
 }
 
-impl<'a, E, R: Dim, C: Dim, S> From<&'a Matrix<E, R, C, S>> for Rows<'a, E>
+#[cfg(feature = "nalgebra")]
+impl<'a, E, R: nalgebra::Dim, C: nalgebra::Dim, S> From<&'a nalgebra::Matrix<E, R, C, S>> for Rows<'a, E>
 where
-    S: RawStorage<E, R, C> + IsContiguous,
+    S: nalgebra::RawStorage<E, R, C> + nalgebra::IsContiguous,
 {
-    fn from(matrix: &'a Matrix<E, R, C, S>) -> Self {
+    fn from(matrix: &'a nalgebra::Matrix<E, R, C, S>) -> Self {
         Self::strided(matrix.as_slice(), matrix.ncols(), matrix.nrows(), matrix.nrows())
     }
 }

@@ -19,22 +19,22 @@ pub struct Need {
 }
 
 impl Need {
-    /// This many floats and `u32`s.
+    /// Returns a need of `reals` floats and `indices` integers.
     pub const fn new(reals: usize, indices: usize) -> Self {
         Self { reals, indices }
     }
 
-    /// Room for both at once.
+    /// Returns room for both needs at once: their sum.
     pub const fn and(self, other: Self) -> Self {
         Self::new(self.reals.saturating_add(other.reals), self.indices.saturating_add(other.indices))
     }
 
-    /// Room for one or the other.
+    /// Returns room for either need in turn: their maximum.
     pub const fn or(self, other: Self) -> Self {
         Self::new(larger(self.reals, other.reals), larger(self.indices, other.indices))
     }
 
-    /// The length of a byte buffer, at any alignment, that [`Scratch::from_bytes`] accepts.
+    /// Returns the length of a byte buffer, at any alignment, that [`Scratch::from_bytes`] accepts.
     pub const fn bytes<T>(self) -> usize {
         let reals = self.reals.saturating_mul(size_of::<T>());
         let indices = self.indices.saturating_mul(size_of::<u32>());
@@ -65,7 +65,7 @@ impl<'a, T> Scratch<'a, T> {
         Self { reals, indices }
     }
 
-    /// Lends a byte buffer of at least [`Need::bytes`].
+    /// Lends a byte buffer, or fails with [`Error::Scratch`] if it is shorter than [`Need::bytes`].
     pub fn from_bytes(bytes: &'a mut [u8], need: Need) -> Result<Self>
     where
         T: Pod,
@@ -87,7 +87,7 @@ impl<'a, T> Scratch<'a, T> {
         Scratch { reals: self.reals, indices: self.indices }
     }
 
-    /// Refuses unless what is left covers `need`.
+    /// Fails with [`Error::Scratch`] unless what is left covers `need`.
     #[inline]
     pub fn require(&self, need: Need) -> Result<()> {
         let left = Need::new(self.reals.len(), self.indices.len());
@@ -97,14 +97,14 @@ impl<'a, T> Scratch<'a, T> {
         Err(Error::Scratch { needed: left.or(need).bytes::<T>(), given: left.bytes::<T>() })
     }
 
-    /// Takes `count` floats off the front.
+    /// Takes `count` floats off the front, or fails with [`Error::Scratch`].
     #[inline]
     pub fn reals(&mut self, count: usize) -> Result<&'a mut [T]> {
         self.require(Need::new(count, 0))?;
         Ok(take(&mut self.reals, count))
     }
 
-    /// Takes `count` integers off the front.
+    /// Takes `count` integers off the front, or fails with [`Error::Scratch`].
     #[inline]
     pub fn indices(&mut self, count: usize) -> Result<&'a mut [u32]> {
         self.require(Need::new(0, count))?;

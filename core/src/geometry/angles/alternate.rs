@@ -7,6 +7,7 @@ use core::mem;
 
 use super::deflate::Side;
 use crate::kernels::Lanes;
+use crate::math::slice::Slice;
 use crate::math::vector::magnitude;
 use crate::nnls::active_set::{ActiveSet, Support};
 use crate::nnls::panels::{Padded, Panels, PanelsRef, padded};
@@ -93,7 +94,7 @@ impl<'a, T: Real, L: Lanes<T>> Face<'a, T, L> {
     /// The squared length of the point.
     #[inline(always)]
     fn square(&mut self) -> T {
-        self.set.support.gram.sum_rows(&self.set.weights[..self.set.flags.len()], self.spare);
+        self.set.support.gram.sum_rows(self.set.weights.head(self.set.flags.len()), self.spare);
         self.weigh(self.spare)
     }
 
@@ -102,9 +103,9 @@ impl<'a, T: Real, L: Lanes<T>> Face<'a, T, L> {
     #[inline(always)]
     fn project(&mut self, weights: &mut [T]) -> bool {
         let count = self.cross.height();
-        let sum = magnitude(&weights[..count]);
+        let sum = magnitude(weights.head(count));
         let scale = if sum > T::zero() { T::one() / sum } else { sum };
-        self.cross.sum_rows(&weights[..count], self.set.support.target);
+        self.cross.sum_rows(weights.head(count), self.set.support.target);
         self.cross.lanes.scale(self.set.support.target, scale);
         self.cross.lanes.scale(weights, scale);
         self.set.support.aim(T::one());
@@ -179,9 +180,8 @@ impl<'a, T: Real, L: Lanes<T>> Alternation<'a, T, L> {
             let rays = source.members().len() == 1 || target.members().len() == 1;
             idle += usize::from(square <= reached);
             if at_limit || rays || idle > MOST_IDLE || step == most {
-                self.solved.rotate_right(1);
-                self.solved[0] = supports;
-                let size = magnitude(&target.set.weights[..target.set.flags.len()]);
+                self.solved.iter_mut().fold(supports, |newer, older| mem::replace(older, newer));
+                let size = magnitude(target.set.weights.head(target.set.flags.len()));
                 let terms = T::from_usize(2 * (source.members().len() + target.members().len()));
                 let error = T::epsilon() * (terms + T::one() / lengths[0] + size * size / lengths[1]);
                 let sound = square > T::zero() && error > T::zero() && (square + error).is_finite();
@@ -204,18 +204,19 @@ fn top_direction<T: Real, L: Lanes<T>>(
 ) {
     let size = source.members().len();
     let length = padded(size, L::WIDTH);
-    let (power, next) = (&mut power[..size * length], &mut next[..size * length]);
+    let (power, next) = (power.head_mut(size * length), next.head_mut(size * length));
     power.fill(T::zero());
     for row in 0..size {
-        target.cross.copy_row(source.members()[row] as usize, target.spare);
+        target.cross.copy_row(source.members().at(row) as usize, target.spare);
         target.set.support.apply(target.spare);
         source.follow(target);
-        gather(source.spare, source.set.support.members(), &mut power[row * length..]);
+        gather(source.spare, source.set.support.members(), power.tail_mut(row * length));
     }
 
     // The eigenvalues are powers of cos², so the trace of the square nears the square of the trace as
     // the largest takes over. Those closer than `floor` are a tie, and any mixture will do.
-    let trace_of = |matrix: &[T]| (0..size).fold(T::zero(), |sum, index| sum + matrix[index * (length + 1)]);
+    let trace_of =
+        |matrix: &[T]| (0..size).fold(T::zero(), |sum, index| sum + matrix.at(index * (length + 1)));
     let (mut trace, mut resolved) = (trace_of(power), T::one());
     while resolved > floor && trace > T::zero() {
         let (rows, scale) = (Rows::strided(power, size, length, length), T::one() / (trace * trace));
@@ -224,7 +225,7 @@ fn top_direction<T: Real, L: Lanes<T>>(
         } else {
             // Rows of one vector are a panel, and too little work to pay for a call.
             let panel = Panels::over(source.cross.lanes, &*power, size);
-            for (row, out) in power.chunks_exact(L::WIDTH).zip(next.chunks_exact_mut(L::WIDTH)) {
+            for (row, out) in power.rows(L::WIDTH).zip(next.rows_mut(L::WIDTH)) {
                 panel.sum_rows(row, out);
             }
         }
@@ -234,12 +235,12 @@ fn top_direction<T: Real, L: Lanes<T>>(
             break;
         }
     }
-    let (members, image) = (source.set.support.members(), &mut next[..length]);
+    let (members, image) = (source.set.support.members(), next.head_mut(length));
     image.fill(T::zero());
-    for (&member, row) in members.iter().zip(power.chunks_exact(length)) {
-        source.cross.lanes.add(image, source.set.weights[member as usize], row);
+    for (&member, row) in members.iter().zip(power.rows(length)) {
+        source.cross.lanes.add(image, source.set.weights.at(member as usize), row);
     }
-    members.iter().zip(&*image).for_each(|(&member, &weight)| source.spare[member as usize] = weight);
+    members.iter().zip(&*image).for_each(|(&member, &weight)| source.spare.put(member as usize, weight));
 }
 
 /// Moves the source's weights toward its `spare` until a weight of either face reaches zero. Returns
@@ -248,8 +249,8 @@ fn top_direction<T: Real, L: Lanes<T>>(
 fn approach<T: Real, L: Lanes<T>>(source: &mut Face<T, L>, target: &mut Face<T, L>) -> bool {
     let (mut along, mut sum) = (T::zero(), T::zero());
     for &member in source.members() {
-        along += source.spare[member as usize] * source.set.support.target[member as usize];
-        sum += source.spare[member as usize].abs();
+        along += source.spare.at(member as usize) * source.set.support.target.at(member as usize);
+        sum += source.spare.at(member as usize).abs();
     }
     let scale = if along < T::zero() { -T::one() } else { T::one() } / sum;
     if !(scale.is_finite() && sum.is_finite()) {
@@ -259,8 +260,8 @@ fn approach<T: Real, L: Lanes<T>>(source: &mut Face<T, L>, target: &mut Face<T, 
     target.follow(source);
     let step = source.set.reach(source.spare).0.min(target.set.reach(target.spare).0);
     for &member in source.set.support.members() {
-        let weight = &mut source.set.weights[member as usize];
-        *weight += step * (source.spare[member as usize] - *weight);
+        let goal = source.spare.at(member as usize);
+        source.set.weights.update(member as usize, |weight| *weight += step * (goal - *weight));
     }
     step == T::one()
 }

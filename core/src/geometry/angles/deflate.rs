@@ -4,6 +4,7 @@
 
 use super::Grams;
 use crate::kernels::Lanes;
+use crate::math::slice::Slice;
 use crate::nnls::active_set::{DEAD, FREE};
 use crate::nnls::panels::{Padded, PanelsMut, padded};
 use crate::nnls::tableau::Resolution;
@@ -78,9 +79,10 @@ impl<'a, T: Real, L: Lanes<T>> Cones<'a, T, L> {
     /// Adds an outer product to the joint Gram matrix. Each factor has a part for each cone.
     #[inline(always)]
     fn add_outer(&mut self, rows: &[&mut [T]; 2], columns: &[&mut [T]; 2]) {
-        for (index, side) in self.sides.iter_mut().enumerate() {
-            side.own.add_outer(&rows[index][..side.flags.len()], columns[index]);
-            side.cross.add_outer(&rows[1 - index][..side.cross.height()], columns[index]);
+        for index in 0..2 {
+            let side = &mut self.sides[index];
+            side.own.add_outer(rows[index].head(side.flags.len()), columns[index]);
+            side.cross.add_outer(rows[1 - index].head(side.cross.height()), columns[index]);
         }
     }
 
@@ -90,11 +92,12 @@ impl<'a, T: Real, L: Lanes<T>> Cones<'a, T, L> {
     #[inline(always)]
     fn remove(&mut self, sign: T, along: &mut [&mut [T]; 2], spare: &mut [&mut [T]; 2]) -> bool {
         let (lanes, mut square, mut size) = (self.sides[0].own.lanes, T::zero(), T::zero());
-        for (index, (along, factor)) in along.iter_mut().zip([T::one(), sign]).enumerate() {
+        for index in 0..2 {
+            let (along, factor) = (&mut *along[index], if index == 0 { T::one() } else { sign });
             let (side, other) = (&self.sides[index], &self.sides[1 - index]);
-            side.cross.sum_rows(&other.pair[..other.flags.len()], along);
+            side.cross.sum_rows(other.pair.head(other.flags.len()), along);
             lanes.scale(along, sign);
-            side.own.mix(&side.pair[..side.flags.len()], along, |_, product| product);
+            side.own.mix(side.pair.head(side.flags.len()), along, |_, product| product);
             square += lanes.dot(side.pair, along);
             size += lanes.dot(side.pair, side.pair);
             lanes.scale(along, factor);
@@ -108,8 +111,8 @@ impl<'a, T: Real, L: Lanes<T>> Cones<'a, T, L> {
             lanes.set_scaled(spare, -inverse, along);
         }
         self.add_outer(along, spare);
-        for (index, side) in self.sides.iter().enumerate() {
-            removed = along[index].iter().take(side.flags.len()).fold(removed, |most, &x| most.max(x * x));
+        for (along, side) in along.iter().zip(&self.sides) {
+            removed = along.iter().take(side.flags.len()).fold(removed, |most, &x| most.max(x * x));
         }
         // The error in that square leaves a trace of what was removed.
         self.resolution.noise = self.resolution.noise.max(rounding * inverse * removed * inverse);
@@ -144,7 +147,7 @@ impl<'a, T: Real, L: Lanes<T>> Side<'a, T, L> {
     /// generator. A weight counts if its square is above a `negligible` share of the largest.
     fn free_support(&mut self, negligible: T) {
         let (mut largest, mut dropped) = (T::zero(), 0);
-        for (index, &weight) in self.pair[..self.flags.len()].iter().enumerate() {
+        for (index, &weight) in self.pair.head(self.flags.len()).iter().enumerate() {
             if weight * weight > largest {
                 (largest, dropped) = (weight * weight, index);
             }
@@ -152,6 +155,6 @@ impl<'a, T: Real, L: Lanes<T>> Side<'a, T, L> {
         for (flag, &weight) in self.flags.iter_mut().zip(&*self.pair) {
             *flag |= FREE * u32::from(weight * weight > negligible * largest);
         }
-        self.flags[dropped] |= DEAD;
+        self.flags.update(dropped, |flag| *flag |= DEAD);
     }
 }

@@ -1,6 +1,7 @@
 //! The inner products of two cones' unit generators. After them, nothing depends on the dimension.
 
 use crate::kernels::triangle_band;
+use crate::math::slice::Slice;
 use crate::nnls::length::Length;
 use crate::nnls::same_length;
 use crate::{Error, Need, Real, Result, Rows, Scratch};
@@ -21,15 +22,15 @@ use crate::{Error, Need, Real, Result, Rows, Scratch};
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Grams<'a, T> {
-    /// aᵢ · aⱼ.
+    /// The products aᵢ · aⱼ within cone A.
     pub a: Rows<'a, T>,
-    /// bᵢ · bⱼ.
+    /// The products bᵢ · bⱼ within cone B.
     pub b: Rows<'a, T>,
-    /// aᵢ · bⱼ, with a row for each generator of A.
+    /// The products aᵢ · bⱼ, with a row for each generator of A.
     pub cross: Rows<'a, T>,
 }
 
-/// The scratch that [`Grams::of`] keeps, for cones of `a` and `b` generators.
+/// Returns the scratch that [`Grams::of`] keeps, for cones of `a` and `b` generators.
 pub const fn grams_need(a: usize, b: usize) -> Need {
     let count = a.saturating_add(b);
     let blocks = count.saturating_mul(a).saturating_add(b.saturating_mul(b));
@@ -37,7 +38,9 @@ pub const fn grams_need(a: usize, b: usize) -> Need {
 }
 
 impl<'a, T: Real> Grams<'a, T> {
-    /// The products of raw generators, which may have any length, and may be zero or dependent.
+    /// Computes the products of raw generators, which may have any length, and may be zero or dependent.
+    ///
+    /// Fails if the cones are empty, not finite or of unequal dimensions, or the scratch is short.
     pub fn of(a: Rows<T>, b: Rows<T>, scratch: &mut Scratch<'a, T>) -> Result<Self> {
         matching(a, b)?;
         scratch.require(grams_need(a.count(), b.count()))?;
@@ -45,7 +48,7 @@ impl<'a, T: Real> Grams<'a, T> {
         let (b, own_b) = Measured::new(b, scratch)?;
         let cross = scratch.reals(a.rows.count() * b.rows.count())?;
         T::products(a.rows, b.rows, cross, b.rows.count());
-        for (row, products) in cross.chunks_exact_mut(b.rows.count()).enumerate() {
+        for (row, products) in cross.rows_mut(b.rows.count()).enumerate() {
             a.normalize(row, &b, products);
         }
         Ok(Self { a: own_a, b: own_b, cross: Rows::new(cross, b.rows.count())? })
@@ -86,22 +89,22 @@ impl<'r, T: Real> Measured<'r, T> {
     fn new<'s: 'r>(rows: Rows<'r, T>, scratch: &mut Scratch<'s, T>) -> Result<(Self, Rows<'s, T>)> {
         let (count, band) = (rows.count(), triangle_band(rows.count()));
         let (gram, scales) = (scratch.reals(count * count)?, scratch.reals(2 * count)?.as_chunks_mut().0);
-        for top in (0..count).step_by(band) {
+        for top in (0..count).step_by(band.max(1)) {
             T::products(
                 rows.slice(top..top + band),
                 rows.slice(0..top + band),
-                &mut gram[top * count..],
+                gram.tail_mut(top * count),
                 count,
             );
         }
         for (row, scale) in scales.iter_mut().enumerate() {
-            let length = Length::from_square(gram[row * count + row], rows.row(row), row)?;
+            let length = Length::from_square(gram.at(row * count + row), rows.row(row), row)?;
             *scale = [length.coarse, length.inverse()];
         }
         let measured = Self { rows, scales, extreme: scales.iter().any(|scale| scale[0] != T::one()) };
         for row in 0..count {
-            measured.normalize(row, &measured, &mut gram[row * count..][..=row]);
-            (0..row).for_each(|column| gram[column * count + row] = gram[row * count + column]);
+            measured.normalize(row, &measured, gram.tail_mut(row * count).head_mut(row + 1));
+            (0..row).for_each(|column| gram.put(column * count + row, gram.at(row * count + column)));
         }
         Ok((measured, Rows::new(gram, count)?))
     }
@@ -109,7 +112,7 @@ impl<'r, T: Real> Measured<'r, T> {
     /// Turns one row's raw `products` with the `other` rows into cosines.
     #[inline]
     fn normalize(&self, row: usize, other: &Self, products: &mut [T]) {
-        let [coarse, inverse] = self.scales[row];
+        let [coarse, inverse] = self.scales.at_or(row, [T::one(); 2]);
         if self.extreme || other.extreme {
             for ((product, theirs), &[other_coarse, _]) in
                 products.iter_mut().zip(other.rows.iter()).zip(other.scales)

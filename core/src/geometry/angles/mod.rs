@@ -19,6 +19,7 @@ pub use pairs::{Pairs, cone_pairs, cone_pairs_need};
 
 use crate::kernels::{BLOCK, Job, Lanes, OneLane, with_blocks};
 use crate::math::scratch::larger;
+use crate::math::slice::Slice;
 use crate::nnls::panels::padded;
 use crate::nnls::tableau::tableau_need;
 use crate::{Need, Real, Result, Scratch};
@@ -41,12 +42,12 @@ impl Search {
     /// Where both cones have more than 64 generators that would take minutes, so it makes 4 starts.
     pub const THOROUGH: Self = Self::with_starts(usize::MAX);
 
-    /// Every angle, from the most promising `starts`.
+    /// Returns a search for every angle, from the most promising `starts`.
     pub const fn with_starts(starts: usize) -> Self {
         Self { starts, angles: usize::MAX }
     }
 
-    /// The same search, for only the first `angles`.
+    /// Limits this search to the first `angles`.
     pub const fn first(self, angles: usize) -> Self {
         Self { angles, ..self }
     }
@@ -58,14 +59,14 @@ impl Default for Search {
     }
 }
 
-/// The least scratch of [`Grams::similarity`] and [`Grams::cosines`] for cones of `a` and `b` generators.
+/// Returns the least scratch of [`Grams::similarity`] and [`Grams::cosines`] for cones of `a` and `b` generators.
 ///
 /// It is the same on every processor, and never falls as either count grows.
 pub const fn angles_need(a: usize, b: usize) -> Need {
     need(a, b, 1)
 }
 
-/// The scratch with which they pad their rows for SIMD, and run several times as fast.
+/// Returns the scratch with which the search for angles pads its rows for SIMD, and runs several times as fast.
 ///
 /// On a microcontroller it equals [`angles_need`]. Padded rows round differently, and cones that are
 /// narrow or nearly share a ray magnify that.
@@ -83,7 +84,7 @@ const fn need(a: usize, b: usize, width: usize) -> Need {
     cones.and(search.or(spans::need(most, width))).and(Need::new(padded(most, width), 0))
 }
 
-/// The mean of cos² (eq. 8), or 0 if there are no angles.
+/// Returns the mean of cos² (eq. 8), or 0 if there are no angles.
 pub fn similarity<T: Real>(cosines: &[T]) -> T {
     T::dot(cosines, cosines) / T::from_usize(cosines.len().max(1))
 }
@@ -100,14 +101,18 @@ enum Wanted<'a, T> {
 }
 
 impl<T: Real> Grams<'_, T> {
-    /// The mean of cos² over the angles (eq. 8), or 0 if either cone is only the origin.
+    /// Computes the mean of cos² over the angles (eq. 8), or 0 if either cone is only the origin.
+    ///
+    /// Fails if the blocks are empty, not finite or of unequal sizes, or the scratch is short.
     pub fn similarity(self, search: Search, scratch: Scratch<T>) -> Result<T> {
         let squares = self.squares(search, Wanted::Sum, scratch)?;
         let sum = squares.iter().fold(T::zero(), |sum, &square| sum + square);
         Ok((sum / T::from_usize(squares.len().max(1))).min(T::one()))
     }
 
-    /// The cosines in order of discovery. They stay in the scratch memory.
+    /// Computes the cosines in order of discovery, in the scratch memory.
+    ///
+    /// Fails as [`similarity`](Self::similarity) does.
     pub fn cosines<'s>(self, search: Search, scratch: Scratch<'s, T>) -> Result<&'s [T]> {
         Ok(roots(self.squares(search, Wanted::Squares, scratch)?))
     }
@@ -143,16 +148,17 @@ impl<'s, T: Real> Job<T> for SquaredCosines<'_, '_, 's, T> {
         let squares = scratch.reals(padded(grams.a.count().max(grams.b.count()), L::WIDTH))?;
         let mut cones = Cones::new(lanes, grams, &mut scratch)?;
         let rank = cones.least_rank(scratch.reborrow())?;
-        let squares = &mut squares[..rank.min(search.angles)];
+        let squares = squares.head_mut(rank.min(search.angles));
         squares.fill(T::zero());
         for found in 0..squares.len() {
             if cones.are_spans() && !matches!(wanted, Wanted::Pairs(_)) {
                 let sum_only = matches!(wanted, Wanted::Sum) && squares.len() == rank;
-                cones.canonical_squares(&mut squares[found..], sum_only, scratch)?;
+                cones.canonical_squares(squares.tail_mut(found), sum_only, scratch)?;
                 break;
             }
-            squares[found] = cones.closest_pair(search.starts, scratch.reborrow())?;
-            if squares[found] == T::zero() {
+            let square = cones.closest_pair(search.starts, scratch.reborrow())?;
+            squares.put(found, square);
+            if square == T::zero() {
                 break;
             }
             let shared = cones.deflate(scratch.reborrow())?;

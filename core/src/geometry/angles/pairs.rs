@@ -4,6 +4,7 @@ use super::grams::matching;
 use super::{Grams, Search, Wanted, angles_fast_need, grams_need, roots};
 use crate::kernels::vectorize;
 use crate::math::scratch::smaller;
+use crate::math::slice::Slice;
 use crate::math::vector::add;
 use crate::nnls::length::Length;
 use crate::subspace::normalize;
@@ -23,7 +24,7 @@ pub struct Pairs<'a, T> {
     pub q: Rows<'a, T>,
 }
 
-/// The scratch of [`cone_pairs`] for cones of `a` and `b` generators of `dimension` values.
+/// Returns the scratch of [`cone_pairs`] for cones of `a` and `b` generators of `dimension` values.
 pub const fn cone_pairs_need(a: usize, b: usize, dimension: usize) -> Need {
     let most = smaller(a, b);
     let rows = a.saturating_add(b).saturating_add(most.saturating_add(1).saturating_mul(2));
@@ -32,7 +33,9 @@ pub const fn cone_pairs_need(a: usize, b: usize, dimension: usize) -> Need {
     vectors.and(grams_need(a, b)).and(angles_fast_need(a, b))
 }
 
-/// The angles between the cones of the rows of `a` and of `b`, with their pairs. They stay in the scratch.
+/// Computes the angles between the cones of the rows of `a` and of `b`, with their pairs, in the scratch.
+///
+/// Fails if the cones are empty, not finite or of unequal dimensions, or the scratch is short.
 pub fn cone_pairs<'s, T: Real>(
     a: Rows<T>,
     b: Rows<T>,
@@ -49,23 +52,23 @@ pub fn cone_pairs<'s, T: Real>(
     let (inverses, shares) = (scratch.reals(2 * most)?, scratch.reals(4 * most)?);
     let grams = Grams::of(a, b, &mut scratch)?;
     let mut on_pair = |[p, q]: [&[T]; 2], one_ray: bool| {
-        let both = p[..a.count()].iter().chain(&q[..b.count()]);
-        weights[found * width..].iter_mut().zip(both).for_each(|(stored, &weight)| *stored = weight);
-        shared[found] = one_ray.into();
+        let both = p.head(a.count()).iter().chain(q.head(b.count()));
+        weights.tail_mut(found * width).iter_mut().zip(both).for_each(|(stored, &weight)| *stored = weight);
+        shared.put(found, one_ray.into());
         found += 1;
     };
     let cosines = roots(grams.squares(search, Wanted::Pairs(&mut on_pair), scratch)?);
 
     let weights = Rows::strided(weights, found, width, width);
     T::combine(weights.columns(0..a.count()), a, axes, 2 * dimension);
-    T::combine(weights.columns(a.count()..width), b, &mut axes[dimension..], 2 * dimension);
+    T::combine(weights.columns(a.count()..width), b, axes.tail_mut(dimension), 2 * dimension);
     let mut planes = Planes { axes, inverses, count: 0, shares, spare };
-    shared[..found].iter().for_each(|&shared| planes.settle_next(shared != 0));
-    for plane in axes.chunks_exact_mut(2 * dimension).take(found) {
+    shared.head(found).iter().for_each(|&shared| planes.settle_next(shared != 0));
+    for plane in axes.rows_mut(2 * dimension).take(found) {
         sum_and_difference(plane, T::from_f32(0.5));
     }
     let rows = |values| Rows::strided(values, found, dimension, 2 * dimension);
-    Ok(Pairs { cosines, p: rows(axes), q: rows(&axes[dimension..]) })
+    Ok(Pairs { cosines, p: rows(axes), q: rows(axes.tail(dimension)) })
 }
 
 /// The generators at length 1 or 0.
@@ -73,7 +76,7 @@ fn units<'s, T: Real>(generators: Rows<T>, scratch: &mut Scratch<'s, T>) -> Resu
     let dimension = generators.dimension();
     let units = scratch.reals(generators.count() * dimension)?;
     for (row, generator) in generators.iter().enumerate() {
-        Length::of(generator, row)?.unit(generator, &mut units[row * dimension..]);
+        Length::of(generator, row)?.unit(generator, units.tail_mut(row * dimension));
     }
     Rows::new(units, dimension)
 }
@@ -92,10 +95,10 @@ impl<T: Real> Planes<'_, T> {
     /// Projects the next pair off the earlier ones.
     fn settle_next(&mut self, shared: bool) {
         let (count, dimension) = (self.count, self.spare.len() / 2);
-        let (earlier, pair) = self.axes[..(count + 2) * dimension].split_at_mut(count * dimension);
+        let (earlier, pair) = self.axes.head_mut((count + 2) * dimension).cut_mut(count * dimension);
         let earlier = Rows::strided(earlier, count, dimension, dimension);
         T::products(Rows::strided(pair, 2, dimension, dimension), earlier, self.shares, count);
-        let inverses = self.inverses[..count].iter().cycle();
+        let inverses = self.inverses.head(count).iter().cycle();
         self.shares.iter_mut().zip(inverses).for_each(|(share, &inverse)| *share *= inverse);
         T::combine(Rows::strided(self.shares, 2, count, count), earlier, self.spare, dimension);
         vectorize(
@@ -103,15 +106,15 @@ impl<T: Real> Planes<'_, T> {
             || add(pair, -T::one(), self.spare),
         );
 
-        let (p, q) = pair.split_at_mut(dimension);
+        let (p, q) = pair.cut_mut(dimension);
         if shared {
             add(p, T::one(), q);
-            q.copy_from_slice(p);
+            q.copy_from(p);
         }
         normalize(p);
         normalize(q);
         sum_and_difference(pair, T::one());
-        for (inverse, axis) in self.inverses[count..].iter_mut().zip(pair.chunks_exact(dimension)) {
+        for (inverse, axis) in self.inverses.tail_mut(count).iter_mut().zip(pair.rows(dimension)) {
             let square = T::dot(axis, axis);
             *inverse = if square > T::epsilon() * T::epsilon() { T::one() / square } else { T::zero() };
         }
@@ -121,7 +124,7 @@ impl<T: Real> Planes<'_, T> {
 
 /// Replaces the two halves of `pair` by their sum and their difference, times `scale`.
 fn sum_and_difference<T: Real>(pair: &mut [T], scale: T) {
-    let (first, second) = pair.split_at_mut(pair.len() / 2);
+    let (first, second) = pair.cut_mut(pair.len() / 2);
     vectorize(
         #[inline(always)]
         move || {

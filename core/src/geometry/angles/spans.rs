@@ -6,6 +6,7 @@ use core::hint::select_unpredictable;
 
 use super::deflate::Cones;
 use crate::kernels::Lanes;
+use crate::math::slice::Slice;
 use crate::math::vector::largest;
 use crate::nnls::active_set::DEAD;
 use crate::nnls::panels::{Padded, PanelsMut, padded};
@@ -29,7 +30,7 @@ impl<T: Real, L: Lanes<T>> Cones<'_, T, L> {
             let mut own = PanelsMut::take(side.own.lanes, count, count, &mut scratch)?;
             own.copy_from(side.own.view());
             let flags = scratch.indices(count)?;
-            flags.copy_from_slice(side.flags);
+            flags.copy_from(side.flags);
             least = least.min(orthonormalize(&mut own, flags, None, self.shortest(), scratch)?);
         }
         Ok(least)
@@ -44,14 +45,14 @@ impl<T: Real, L: Lanes<T>> Cones<'_, T, L> {
         let rank_b = orthonormalize(&mut b.own, b.flags, Some(&mut a.cross), shortest, scratch.reborrow())?;
 
         let (cross, mut filled) = (scratch.reals(rank_a * rank_b)?, 0);
-        for row in (0..b.flags.len()).filter(|&row| b.flags[row] & BASIS != 0) {
-            for column in (0..a.flags.len()).filter(|&column| a.flags[column] & BASIS != 0) {
-                cross[filled] = a.cross.at(row, column);
+        for row in (0..b.flags.len()).filter(|&row| b.flags.at(row) & BASIS != 0) {
+            for column in (0..a.flags.len()).filter(|&column| a.flags.at(column) & BASIS != 0) {
+                cross.put(filled, a.cross.at(row, column));
                 filled += 1;
             }
         }
         if sum_only {
-            squares[0] = T::dot(cross, cross).min(T::from_usize(squares.len()));
+            squares.put(0, T::dot(cross, cross).min(T::from_usize(squares.len())));
         } else if filled > 0 {
             let found = squared_cosines(Rows::new(cross, rank_a)?, scratch)?;
             squares.iter_mut().zip(found).for_each(|(square, &found)| *square = found);
@@ -84,19 +85,19 @@ fn orthonormalize<T: Real, L: Lanes<T>>(
         #[inline(always)]
         || {
             for rank in 0..count {
-                let Some((next, square)) = largest(left[..count].iter().copied(), shortest) else {
+                let Some((next, square)) = largest(left.head(count).iter().copied(), shortest) else {
                     return rank;
                 };
-                flags[next] |= BASIS;
+                flags.update(next, |flag| *flag |= BASIS);
                 let inverse = T::one() / square;
-                own.copy_row(next, &mut row[..length]);
+                own.copy_row(next, row.head_mut(length));
                 lanes.set_scaled(factors, -inverse, row);
                 lanes.add_products(left, factors, row);
-                own.add_outer(&factors[..count], &row[..length]);
+                own.add_outer(factors.head(count), row.head(length));
                 if let Some(products) = &mut products {
-                    let row = &mut row[..other_length];
+                    let row = row.head_mut(other_length);
                     products.copy_row(next, row);
-                    products.add_outer(&factors[..count], row);
+                    products.add_outer(factors.head(count), row);
                     lanes.scale(row, inverse.sqrt());
                     products.set_row(next, row);
                 }

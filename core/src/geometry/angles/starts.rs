@@ -5,6 +5,7 @@ use core::hint::select_unpredictable;
 use super::alternate::{Alternation, Closeness, Face};
 use super::deflate::Cones;
 use crate::kernels::Lanes;
+use crate::math::slice::Slice;
 use crate::math::vector::largest;
 use crate::nnls::active_set::{DEAD, FREE};
 use crate::{Real, Result, Scratch};
@@ -32,15 +33,12 @@ impl<T: Real, L: Lanes<T>> Cones<'_, T, L> {
                 continue;
             }
             let Some((generator, _)) =
-                largest(promise[..count].iter().map(|promise| promise.abs()), T::zero())
+                largest(promise.head(count).iter().map(|promise| promise.abs()), T::zero())
             else {
                 break;
             };
-            best.try_generator(
-                1,
-                generator,
-                core::mem::replace(&mut promise[generator], T::zero()) < T::zero(),
-            );
+            best.try_generator(1, generator, promise.at(generator) < T::zero());
+            promise.put(generator, T::zero());
         }
         Ok(best.square)
     }
@@ -62,11 +60,13 @@ impl<T: Real, L: Lanes<T>> Cones<'_, T, L> {
                             select_unpredictable(flag & DEAD == 0, T::one() / a.own.at(row, row), T::zero());
                         let flip = select_unpredictable(flag & FREE == 0, T::zero(), -T::one());
                         let mut products = [products];
-                        let (up, down) = L::numbers(&mut best).split_at_mut(L::WIDTH);
-                        for (lane, &mut product) in L::numbers(&mut products).iter_mut().enumerate() {
+                        let (up, down) = L::numbers(&mut best).cut_mut(L::WIDTH);
+                        for ((up, down), &mut product) in
+                            up.iter_mut().zip(down).zip(L::numbers(&mut products))
+                        {
                             let square = product * product.abs() * scale;
-                            up[lane] = up[lane].max(square).max(square * flip);
-                            down[lane] = down[lane].min(square);
+                            *up = up.max(square).max(square * flip);
+                            *down = down.min(square);
                         }
                     }
                     [*up, *down] = best;
@@ -93,8 +93,8 @@ struct Best<'a, T, L> {
 impl<T: Real, L: Lanes<T>> Best<'_, T, L> {
     fn try_every_generator(&mut self) {
         for side in [1, 0] {
-            for generator in 0..self.alternation.faces[side].set.flags.len() {
-                let flag = self.alternation.faces[side].set.flags[generator];
+            for generator in 0..self.alternation.faces[side % 2].set.flags.len() {
+                let flag = self.alternation.faces[side % 2].set.flags.at(generator);
                 for negative in [false, true] {
                     if flag & DEAD == 0 && (flag & FREE != 0 || !negative) && !self.is_perfect() {
                         self.try_generator(side, generator, negative);
@@ -109,9 +109,9 @@ impl<T: Real, L: Lanes<T>> Best<'_, T, L> {
     }
 
     fn try_generator(&mut self, side: usize, generator: usize, negative: bool) {
-        let start = &mut *self.alternation.faces[side].spare;
+        let start = &mut *self.alternation.faces[side % 2].spare;
         start.fill(T::zero());
-        start[generator] = if negative { -T::one() } else { T::one() };
+        start.put(generator, if negative { -T::one() } else { T::one() });
         self.try_from(side);
     }
 

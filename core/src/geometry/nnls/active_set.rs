@@ -3,6 +3,7 @@
 use core::hint::select_unpredictable;
 
 use crate::Real;
+use crate::math::slice::Slice;
 use crate::math::vector::largest;
 
 /// A variable's flag: it may take either sign.
@@ -84,9 +85,10 @@ impl<'a, T: Real, S: Support<T>> ActiveSet<'a, T, S> {
         let mut reach = (T::one(), None);
         for (place, &member) in self.support.members().iter().enumerate() {
             let member = member as usize;
-            if (goal[member] <= T::zero()) & (self.flags[member] & FREE == 0) {
-                let weight = self.weights[member];
-                let step = if weight > T::zero() { weight / (weight - goal[member]) } else { T::zero() };
+            let goal = goal.at(member);
+            if goal <= T::zero() && self.flags.at(member) & FREE == 0 {
+                let weight = self.weights.at(member);
+                let step = if weight > T::zero() { weight / (weight - goal) } else { T::zero() };
                 if step <= reach.0 {
                     reach = (step, Some(place));
                 }
@@ -100,16 +102,16 @@ impl<'a, T: Real, S: Support<T>> ActiveSet<'a, T, S> {
     fn advance(&mut self) -> bool {
         let (members, goal) = (self.support.members(), self.support.values());
         let (step, Some(place)) = self.reach(goal) else {
-            members.iter().for_each(|&member| self.weights[member as usize] = goal[member as usize]);
+            members.iter().for_each(|&member| self.weights.put(member as usize, goal.at(member as usize)));
             return false;
         };
         for &member in members {
-            let weight = &mut self.weights[member as usize];
-            *weight += step * (goal[member as usize] - *weight);
+            self.weights
+                .update(member as usize, |weight| *weight += step * (goal.at(member as usize) - *weight));
         }
-        let leaving = members[place] as usize;
-        self.weights[leaving] = T::zero();
-        self.flags[leaving] &= !MEMBER;
+        let leaving = members.at(place) as usize;
+        self.weights.put(leaving, T::zero());
+        self.flags.update(leaving, |flag| *flag &= !MEMBER);
         self.support.leave(place);
         true
     }
@@ -125,12 +127,11 @@ impl<'a, T: Real, S: Support<T>> ActiveSet<'a, T, S> {
                 select_unpredictable(flag <= FREE, slope, T::zero())
             });
             let Some((generator, _)) = largest(slopes, tolerance) else { break false };
-            let flag = &mut self.flags[generator];
             if self.support.enter(generator, true) {
-                *flag |= MEMBER;
+                self.flags.update(generator, |flag| *flag |= MEMBER);
                 break true;
             }
-            *flag |= REFUSED;
+            self.flags.update(generator, |flag| *flag |= REFUSED);
             refused = true;
         };
         if refused {

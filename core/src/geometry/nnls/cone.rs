@@ -14,6 +14,7 @@ use super::tableau::{Resolution, Tableau, tableau_need};
 use super::{Options, Status, same_length};
 use crate::kernels::{BLOCK, Job, Lanes, with_blocks};
 use crate::math::scratch::smaller;
+use crate::math::slice::Slice;
 use crate::math::vector::magnitude;
 use crate::{Error, Need, Real, Result, Rows, Scratch};
 
@@ -56,7 +57,7 @@ pub struct Projection<T, Weights> {
 }
 
 impl<T, Weights> Projection<T, Weights> {
-    /// The same projection, with its weights in another container.
+    /// Returns this projection with its weights in another container.
     pub fn with_weights<Other>(self, weights: Other) -> Projection<T, Other> {
         let Self { residual, angle, status, iterations, .. } = self;
         Projection { weights, residual, angle, status, iterations }
@@ -71,14 +72,14 @@ const fn gram_limit(dimension: usize) -> usize {
     dimension.saturating_mul(4).saturating_add(16)
 }
 
-/// The floats that [`Cone::prepare`] needs for `count` generators of `dimension` values.
+/// Returns the floats that [`Cone::prepare`] needs for `count` generators of `dimension` values.
 pub const fn cone_storage(count: usize, dimension: usize) -> usize {
     let tabled = smaller(count, gram_limit(dimension));
     let gram = tabled.saturating_mul(padded(tabled, BLOCK));
     count.saturating_mul(dimension.saturating_add(2)).saturating_add(gram)
 }
 
-/// The scratch of [`Cone::project`] for `count` generators of `dimension` values.
+/// Returns the scratch of [`Cone::project`] for `count` generators of `dimension` values.
 pub const fn project_need(count: usize, dimension: usize) -> Need {
     let (rank, tabled) = (smaller(count, dimension), smaller(count, gram_limit(dimension)));
     let quick = tableau_need(tabled, rank, BLOCK).and(Need::new(padded(tabled, BLOCK), 0));
@@ -89,15 +90,16 @@ pub const fn project_need(count: usize, dimension: usize) -> Need {
 impl<'a, T: Real> Cone<'a, T> {
     /// Writes what projections need into `storage`, of at least [`cone_storage`] floats.
     ///
-    /// The generators may have any length, and may be zero or dependent.
+    /// The generators may have any length, and may be zero or dependent. Fails if they are empty or not
+    /// finite, or the storage is short.
     pub fn prepare(generators: Rows<T>, storage: &'a mut [T]) -> Result<Self> {
         let (count, dimension) = (generators.count(), generators.dimension());
         let size = Self::checked_size(storage, count, dimension)?;
-        let (units, rest) = storage[..size].split_at_mut(count * dimension);
-        let (gram, lengths) = rest.split_at_mut(rest.len() - 2 * count);
+        let (units, rest) = storage.head_mut(size).cut_mut(count * dimension);
+        let (gram, lengths) = rest.cut_mut(rest.len() - 2 * count);
         for (row, stored) in lengths.as_chunks_mut().0.iter_mut().enumerate() {
             let length = Length::of(generators.row(row), row)?;
-            length.unit(generators.row(row), &mut units[row * dimension..]);
+            length.unit(generators.row(row), units.tail_mut(row * dimension));
             *stored = [length.coarse, length.fine];
         }
         if count <= gram_limit(dimension) {
@@ -106,12 +108,12 @@ impl<'a, T: Real> Cone<'a, T> {
         Self::prepared(storage, count, dimension)
     }
 
-    /// The cone that [`prepare`](Self::prepare) left in `storage`.
+    /// Views the cone that [`prepare`](Self::prepare) left in `storage`, or fails if that is too short.
     #[inline]
     pub fn prepared(storage: &'a [T], count: usize, dimension: usize) -> Result<Self> {
         let size = Self::checked_size(storage, count, dimension)?;
-        let (units, rest) = storage[..size].split_at(count * dimension);
-        let (gram, lengths) = rest.split_at(rest.len() - 2 * count);
+        let (units, rest) = storage.head(size).cut(count * dimension);
+        let (gram, lengths) = rest.cut(rest.len() - 2 * count);
         let units = Rows::strided(units, count, dimension, dimension);
         Ok(Self { units, gram, lengths: lengths.as_chunks().0 })
     }
@@ -126,6 +128,8 @@ impl<'a, T: Real> Cone<'a, T> {
     }
 
     /// Finds the point of the cone nearest to `point`. `weights` has one place for each generator.
+    ///
+    /// Fails if the point is not finite, a length is wrong, or the scratch is short.
     pub fn project<'w>(
         &self,
         point: &[T],
@@ -138,8 +142,8 @@ impl<'a, T: Real> Cone<'a, T> {
         same_length(count, weights.len())?;
         scratch.require(project_need(count, dimension))?;
         let length = Length::of(point, 0)?;
-        let residual = &mut scratch.reals(padded(dimension, BLOCK))?[..dimension];
-        let spare = &mut scratch.reals(padded(dimension, BLOCK))?[..dimension];
+        let residual = scratch.reals(padded(dimension, BLOCK))?.head_mut(dimension);
+        let spare = scratch.reals(padded(dimension, BLOCK))?.head_mut(dimension);
         let flags = scratch.indices(count)?;
         options.begin(weights, flags)?;
 
@@ -250,7 +254,7 @@ impl<T: Real> Job<T> for Quick<'_, '_, T> {
             }
             // Updating the residual, rather than working it out again, keeps its error relative to itself.
             refine(&mut set, slopes);
-            fit.subtract(&slopes[..count]);
+            fit.subtract(slopes.head(count));
         }
         // A tableau that broke down must not leave its weights as a start.
         weights.iter_mut().filter(|weight| !weight.is_finite()).for_each(|weight| *weight = T::zero());

@@ -5,6 +5,7 @@ use super::panels::{Padded, PanelsMut, padded};
 use super::tableau::{Resolution, Tableau, tableau_need};
 use super::{Options, Status, same_length};
 use crate::kernels::{BLOCK, Job, Lanes, with_blocks};
+use crate::math::slice::Slice;
 use crate::{Need, Real, Result, Rows, Scratch};
 
 /// What [`solve_gram`] reports beside the weights.
@@ -18,7 +19,7 @@ pub struct GramSolution<T> {
     pub iterations: usize,
 }
 
-/// The scratch of [`solve_gram`] for `count` generators.
+/// Returns the scratch of [`solve_gram`] for `count` generators.
 pub const fn solve_gram_need(count: usize) -> Need {
     let own = padded(count, BLOCK).saturating_mul(count.saturating_add(2));
     Need::new(own, count).and(tableau_need(count, count, BLOCK))
@@ -30,6 +31,8 @@ pub const fn solve_gram_need(count: usize) -> Need {
 /// With Gᵢⱼ = aᵢ · aⱼ and cᵢ = aᵢ · b, that is the projection of b onto the cone of the aᵢ. Generators may have
 /// any length, and may be zero or dependent. One within 2e-6 radians of the span of the support (0.004 in
 /// `f32`) counts as dependent: [`Cone`](super::Cone) has no such limit.
+///
+/// Fails if the input is empty, not finite or of unequal sizes, or the scratch is short.
 ///
 /// ```
 /// use conekit_core::nnls::{Options, solve_gram, solve_gram_need};
@@ -77,11 +80,11 @@ impl<T: Real> Job<T> for Problem<'_, T> {
         let mut unit = PanelsMut::take(lanes, count, count, &mut scratch)?;
         let (scales, slopes) = (scratch.reals(length)?, scratch.reals(length)?);
         for (index, (scale, row)) in scales.iter_mut().zip(gram.iter()).enumerate() {
-            *scale = if row[index] > T::zero() { T::one() / row[index].sqrt() } else { T::zero() };
+            *scale = if row.at(index) > T::zero() { T::one() / row.at(index).sqrt() } else { T::zero() };
         }
         unit.clear();
         for (row, values) in gram.iter().enumerate() {
-            (0..count).for_each(|at| unit.set(row, at, values[at] * scales[row] * scales[at]));
+            (0..count).for_each(|at| unit.set(row, at, values.at(at) * scales.at(row) * scales.at(at)));
         }
 
         let resolution = Resolution::new();

@@ -19,7 +19,7 @@ impl<T: Real> Length<T> {
         Self::from_square(T::dot(vector, vector), vector, row)
     }
 
-    /// The same, given the vector's product with itself.
+    /// The length of a vector whose product with itself is `square`.
     #[inline]
     pub fn from_square(square: T, vector: &[T], row: usize) -> Result<Self> {
         // Terms that still count in a sum of this size are far from underflow.

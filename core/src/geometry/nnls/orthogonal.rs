@@ -4,6 +4,7 @@
 
 use super::active_set::Support;
 use crate::kernels::vectorize;
+use crate::math::slice::Slice;
 use crate::math::vector::add;
 use crate::{Need, Real, Result, Rows, Scratch};
 
@@ -38,7 +39,7 @@ impl<'a, T: Real> Orthogonal<'a, T> {
         let rank = count.min(dimension);
         let basis = scratch.reals(rank * dimension)?;
         let (residual, spare) = (scratch.reals(dimension)?, scratch.reals(dimension)?);
-        residual.copy_from_slice(target);
+        residual.copy_from(target);
         Ok(Self {
             generators,
             members: scratch.indices(rank)?,
@@ -61,27 +62,27 @@ impl<'a, T: Real> Orthogonal<'a, T> {
             #[inline(always)]
             || {
                 for place in (0..self.size).rev() {
-                    let row = &self.triangle[place * rank..][..=place];
-                    let weight = self.along[place] / row[place];
-                    add(&mut self.along[..place], -weight, row);
-                    self.along[place] = weight;
+                    let row = self.triangle.tail(place * rank);
+                    let weight = self.along.at(place) / row.at(place);
+                    add(self.along.head_mut(place), -weight, row);
+                    self.along.put(place, weight);
                 }
             },
         );
     }
 
     fn solve(&mut self) {
-        self.along[..self.size].copy_from_slice(&self.coordinates[..self.size]);
+        self.along.copy_from(self.coordinates.head(self.size));
         self.substitute();
-        for (&member, &weight) in self.members[..self.size].iter().zip(&*self.along) {
-            self.values[member as usize] = weight;
+        for (&member, &weight) in self.members.head(self.size).iter().zip(&*self.along) {
+            self.values.put(member as usize, weight);
         }
     }
 }
 
 impl<T: Real> Support<T> for Orthogonal<'_, T> {
     fn members(&self) -> &[u32] {
-        &self.members[..self.size]
+        self.members.head(self.size)
     }
 
     fn values(&self) -> &[T] {
@@ -103,32 +104,32 @@ impl<T: Real> Support<T> for Orthogonal<'_, T> {
         if size == rank {
             return false;
         }
-        let (basis, next) = self.basis[..(size + 1) * dimension].split_at_mut(size * dimension);
-        let row = &mut self.triangle[size * rank..][..=size];
-        next.copy_from_slice(self.generators.row(generator));
+        let (basis, next) = self.basis.head_mut((size + 1) * dimension).cut_mut(size * dimension);
+        let row = self.triangle.tail_mut(size * rank).head_mut(size + 1);
+        next.copy_from(self.generators.row(generator));
         row.fill(T::zero());
         let basis = Rows::strided(basis, size, dimension, dimension);
         let length = reject(next, basis, row, self.along, self.spare);
         let slope = T::dot(next, self.residual);
-        row[size] = length;
+        row.put(size, length);
 
         // A unit of this weight moves the others too, and all of them bring their rounding.
-        self.along[..size].copy_from_slice(&row[..size]);
+        self.along.copy_from(row.head(size));
         self.substitute();
-        let moved = self.along[..size].iter().fold(T::one(), |sum, &weight| sum + weight * weight);
+        let moved = self.along.head(size).iter().fold(T::one(), |sum, &weight| sum + weight * weight);
         let noise = T::from_f32(4.0) * T::epsilon() * moved.sqrt();
-        let gain = if self.values[generator] < T::zero() { -slope } else { slope };
+        let gain = if self.values.at(generator) < T::zero() { -slope } else { slope };
         let useful =
             if downhill { gain > noise * self.distance } else { length > T::from_f32(1024.0) * noise };
         if !useful {
             return false;
         }
 
-        let next = &mut self.basis[size * dimension..][..dimension];
+        let next = self.basis.tail_mut(size * dimension).head_mut(dimension);
         next.iter_mut().for_each(|value| *value /= length);
-        self.coordinates[size] = slope / length;
-        add(self.residual, -self.coordinates[size], next);
-        self.members[size] = generator as u32;
+        self.coordinates.put(size, slope / length);
+        add(self.residual, -(slope / length), next);
+        self.members.put(size, generator as u32);
         self.size += 1;
         self.solve();
         true
@@ -136,28 +137,31 @@ impl<T: Real> Support<T> for Orthogonal<'_, T> {
 
     fn leave(&mut self, place: usize) {
         let (rank, dimension) = (self.members.len(), self.residual.len());
-        self.members.copy_within(place + 1..self.size, place);
-        self.triangle.copy_within((place + 1) * rank..self.size * rank, place * rank);
         self.size -= 1;
+        for at in place..self.size {
+            self.members.put(at, self.members.at(at + 1));
+            let (row, later) = self.triangle.tail_mut(at * rank).cut_mut(rank);
+            row.head_mut(at + 2).copy_from(later);
+        }
         vectorize(
             #[inline(always)]
             || {
                 // Each later member now has one coordinate too many.
                 for at in place..self.size {
-                    let (x, y) = (self.triangle[at * rank + at], self.triangle[at * rank + at + 1]);
+                    let (x, y) = (self.triangle.at(at * rank + at), self.triangle.at(at * rank + at + 1));
                     let length = (x * x + y * y).sqrt();
                     let (cos, sin) = (x / length, y / length);
                     let turn = |x: &mut T, y: &mut T| (*x, *y) = (cos * *x + sin * *y, cos * *y - sin * *x);
-                    let rows = self.triangle[at * rank..self.size * rank].chunks_exact_mut(rank);
+                    let rows = self.triangle.head_mut(self.size * rank).tail_mut(at * rank).rows_mut(rank);
                     for row in rows.chain([&mut *self.coordinates]) {
-                        if let [x, y, ..] = &mut row[at..] {
+                        if let [x, y, ..] = row.tail_mut(at) {
                             turn(x, y);
                         }
                     }
-                    let (first, second) = self.basis[at * dimension..].split_at_mut(dimension);
+                    let (first, second) = self.basis.tail_mut(at * dimension).cut_mut(dimension);
                     first.iter_mut().zip(second).for_each(|(x, y)| turn(x, y));
                 }
-                add(self.residual, self.coordinates[self.size], &self.basis[self.size * dimension..]);
+                add(self.residual, self.coordinates.at(self.size), self.basis.tail(self.size * dimension));
             },
         );
         self.solve();
@@ -172,7 +176,7 @@ fn reject<T: Real>(
     along: &mut [T],
     spare: &mut [T],
 ) -> T {
-    let along = &mut along[..basis.count()];
+    let along = along.head_mut(basis.count());
     let mut square = T::zero();
     for _ in 0..3 {
         T::products(Rows::single(vector), basis, along, 0);

@@ -6,11 +6,12 @@
 use core::ops::{Deref, DerefMut};
 
 use crate::kernels::Lanes;
+use crate::math::slice::Slice;
 use crate::{Real, Result, Rows, Scratch};
 
-/// `count` rounded up to whole vectors.
+/// Rounds `count` up to whole vectors, whose `width` is a power of two.
 pub(crate) const fn padded(count: usize, width: usize) -> usize {
-    count.saturating_add(width - 1) / width * width
+    count.saturating_add(width - 1) & !(width - 1)
 }
 
 /// A matrix of `height` rows.
@@ -60,26 +61,26 @@ impl<T: Real, L: Lanes<T>, Values: Deref<Target = [T]>> Panels<Values, L> {
 
     #[inline(always)]
     pub fn panel(&self, index: usize) -> &[L::Vector] {
-        &L::vectors(&self.values)[index * self.height..]
+        L::vectors(&self.values).tail(index * self.height)
     }
 
     #[inline(always)]
     pub fn at(&self, row: usize, column: usize) -> T {
-        self.values[self.place(row, column)]
+        self.values.at(self.place(row, column))
     }
 
     #[inline(always)]
     pub fn copy_row(&self, row: usize, out: &mut [T]) {
         for (panel, out) in L::vectors_mut(out).iter_mut().enumerate() {
-            *out = L::vectors(&self.values)[panel * self.height + row];
+            *out = L::vectors(&self.values).at_or(panel * self.height + row, *out);
         }
     }
 
     /// Copies a column, over the leading rows.
     #[inline(always)]
     pub fn copy_column(&self, column: usize, out: &mut [T]) {
-        let rows = self.values[column / L::WIDTH * self.height * L::WIDTH..].chunks_exact(L::WIDTH);
-        out.iter_mut().zip(rows).for_each(|(out, row)| *out = row[column % L::WIDTH]);
+        let rows = self.values.tail(column / L::WIDTH * self.height * L::WIDTH).rows(L::WIDTH);
+        out.iter_mut().zip(rows).for_each(|(out, row)| *out = row.at(column % L::WIDTH));
     }
 
     /// `out` = Σᵢ `factors[i]` × row i over the leading rows, plus `start` of the place of each of its
@@ -103,14 +104,15 @@ impl<T: Real, L: Lanes<T>, Values: Deref<Target = [T]>> Panels<Values, L> {
         self.mix(factors, out, |_, _| zero);
     }
 
-    /// The same, over the `chosen` rows.
+    /// `out` = Σᵢ `factors[i]` × row i, over the `chosen` rows.
     #[inline(always)]
     pub fn sum_chosen(&self, chosen: &[u32], factors: &[T], out: &mut [T]) {
         let lanes = self.lanes;
         for (panel, out) in L::vectors_mut(out).iter_mut().enumerate() {
             let (rows, mut sum) = (self.panel(panel), lanes.zero());
             for &row in chosen {
-                sum = lanes.mul_add(lanes.splat(factors[row as usize]), rows[row as usize], sum);
+                let (factor, row) = (factors.at(row as usize), rows.at_or(row as usize, lanes.zero()));
+                sum = lanes.mul_add(lanes.splat(factor), row, sum);
             }
             *out = sum;
         }
@@ -121,13 +123,13 @@ impl<T: Real, L: Lanes<T>, Values: DerefMut<Target = [T]>> Panels<Values, L> {
     #[inline(always)]
     pub fn set(&mut self, row: usize, column: usize, value: T) {
         let place = self.place(row, column);
-        self.values[place] = value;
+        self.values.put(place, value);
     }
 
     #[inline(always)]
     pub fn set_row(&mut self, row: usize, values: &[T]) {
         for (panel, &values) in L::vectors(values).iter().enumerate() {
-            L::vectors_mut(&mut self.values)[panel * self.height + row] = values;
+            L::vectors_mut(&mut self.values).put(panel * self.height + row, values);
         }
     }
 
@@ -139,7 +141,7 @@ impl<T: Real, L: Lanes<T>, Values: DerefMut<Target = [T]>> Panels<Values, L> {
     /// Copies a matrix of the same shape.
     #[inline(always)]
     pub fn copy_from(&mut self, other: PanelsRef<T, L>) {
-        self.values.copy_from_slice(other.values);
+        self.values.copy_from(other.values);
     }
 
     /// Copies `rows` and pads them, unless a value is not finite.
@@ -150,7 +152,8 @@ impl<T: Real, L: Lanes<T>, Values: DerefMut<Target = [T]>> Panels<Values, L> {
             || {
                 for (row, values) in rows.iter().enumerate() {
                     for (panel, values) in values.chunks(L::WIDTH).enumerate() {
-                        L::vectors_mut(&mut self.values)[panel * self.height + row] = lanes.load_part(values);
+                        L::vectors_mut(&mut self.values)
+                            .put(panel * self.height + row, lanes.load_part(values));
                     }
                 }
                 lanes.dot(&self.values, &self.values)
@@ -166,11 +169,11 @@ impl<T: Real, L: Lanes<T>, Values: DerefMut<Target = [T]>> Panels<Values, L> {
     #[inline(always)]
     pub fn transpose_of(&mut self, other: PanelsRef<T, L>) {
         let mut column = 0;
-        for panel in self.values.chunks_exact_mut(self.height * L::WIDTH) {
+        for panel in self.values.rows_mut(self.height * L::WIDTH) {
             let width = L::WIDTH.min(other.height - column);
-            for (row, values) in panel.chunks_exact_mut(L::WIDTH).enumerate() {
-                let from = other.values[other.place(column, row)..].iter().step_by(L::WIDTH);
-                values[..width].iter_mut().zip(from).for_each(|(value, &from)| *value = from);
+            for (row, values) in panel.rows_mut(L::WIDTH).enumerate() {
+                let from = other.values.tail(other.place(column, row)).iter().step_by(L::WIDTH);
+                values.head_mut(width).iter_mut().zip(from).for_each(|(value, &from)| *value = from);
             }
             column += width;
         }
@@ -186,7 +189,7 @@ impl<T: Real, L: Lanes<T>, Values: DerefMut<Target = [T]>> Panels<Values, L> {
                 T::products(
                     rows.slice(top..top + BAND),
                     rows.slice(columns),
-                    &mut self.values[place..],
+                    self.values.tail_mut(place),
                     L::WIDTH,
                 );
             }
@@ -201,7 +204,7 @@ impl<T: Real, L: Lanes<T>, Values: DerefMut<Target = [T]>> Panels<Values, L> {
     pub fn add_outer(&mut self, factors: &[T], values: &[T]) {
         let lanes = self.lanes;
         for (panel, &values) in L::vectors(values).iter().enumerate() {
-            let rows = &mut L::vectors_mut(&mut self.values)[panel * self.height..];
+            let rows = L::vectors_mut(&mut self.values).tail_mut(panel * self.height);
             for (row, &factor) in rows.iter_mut().zip(factors) {
                 *row = lanes.mul_add(lanes.splat(factor), values, *row);
             }

@@ -7,6 +7,7 @@
 use super::active_set::Support;
 use super::panels::{Padded, PanelsMut, PanelsRef, padded};
 use crate::kernels::Lanes;
+use crate::math::slice::Slice;
 use crate::{Need, Real, Result, Scratch};
 
 /// What a Gram matrix of generators no longer than 1 can resolve.
@@ -58,9 +59,9 @@ impl<'a, T: Real, L: Lanes<T>> Tableau<'a, T, L> {
         let rows = PanelsMut::take(gram.lanes, rank, length, scratch)?;
         let (vectors, members) = (scratch.reals(4 * length)?, scratch.indices(rank)?);
         vectors.fill(T::zero());
-        let (target, vectors) = vectors.split_at_mut(length);
-        let (values, vectors) = vectors.split_at_mut(length);
-        let (pivot_row, factors) = vectors.split_at_mut(length);
+        let (target, vectors) = vectors.cut_mut(length);
+        let (values, vectors) = vectors.cut_mut(length);
+        let (pivot_row, factors) = vectors.cut_mut(length);
         let tolerance = T::zero();
         Ok(Self { gram, target, resolution, tolerance, rows, members, size: 0, values, pivot_row, factors })
     }
@@ -69,14 +70,14 @@ impl<'a, T: Real, L: Lanes<T>> Tableau<'a, T, L> {
     #[inline(always)]
     pub fn aim(&mut self, scale: T) {
         self.tolerance = (self.resolution.noise + self.resolution.noise) * scale;
-        let factors = gather(self.target, &self.members[..self.size], self.factors);
-        self.rows.mix(factors, self.values, |at, _| L::vectors(self.target)[at]);
+        let factors = gather(self.target, self.members.head(self.size), self.factors);
+        self.rows.mix(factors, self.values, |at, old| L::vectors(self.target).at_or(at, old));
     }
 
     /// Turns any vector's products into its weights on the support and its slopes elsewhere.
     #[inline(always)]
     pub fn apply(&mut self, products: &mut [T]) {
-        let factors = gather(products, &self.members[..self.size], self.factors);
+        let factors = gather(products, self.members.head(self.size), self.factors);
         self.rows.mix(factors, products, |_, product| product);
     }
 
@@ -84,35 +85,35 @@ impl<'a, T: Real, L: Lanes<T>> Tableau<'a, T, L> {
     /// distance from the members' span, and the error of that.
     #[inline(always)]
     fn border(&mut self, generator: usize) -> (T, T) {
-        let members = &self.members[..self.size];
+        let members = self.members.head(self.size);
         self.gram.copy_row(generator, self.pivot_row);
         self.rows.mix(gather(self.pivot_row, members, self.factors), self.pivot_row, |_, product| product);
         // By symmetry the column holds the same weights as the row, and with less rounding.
-        self.rows.copy_column(generator, &mut self.factors[..self.size]);
+        self.rows.copy_column(generator, self.factors.head_mut(self.size));
         let mut growth = T::zero();
         for (&factor, &member) in self.factors.iter().zip(members) {
-            self.pivot_row[member as usize] = -factor;
+            self.pivot_row.put(member as usize, -factor);
             growth += factor * factor;
         }
-        (self.pivot_row[generator], self.resolution.noise * growth)
+        (self.pivot_row.at(generator), self.resolution.noise * growth)
     }
 
     /// Exchanges a generator's weight and slope in the values and in every row. Its own entry in
     /// `pivot_row` is the pivot less 1.
     #[inline(always)]
     fn sweep(&mut self, generator: usize, pivot: T) {
-        let (lanes, value) = (self.gram.lanes, self.values[generator]);
+        let (lanes, value) = (self.gram.lanes, self.values.at(generator));
         lanes.scale(self.pivot_row, -T::one() / pivot);
         lanes.add(self.values, value, self.pivot_row);
-        self.rows.add_outer(&self.factors[..self.size], self.pivot_row);
+        self.rows.add_outer(self.factors.head(self.size), self.pivot_row);
     }
 
     #[inline(always)]
     fn append(&mut self, generator: usize, pivot: T) {
-        self.pivot_row[generator] = pivot - T::one();
+        self.pivot_row.put(generator, pivot - T::one());
         self.sweep(generator, pivot);
         self.rows.set_row(self.size, self.pivot_row);
-        self.members[self.size] = generator as u32;
+        self.members.put(self.size, generator as u32);
         self.size += 1;
     }
 
@@ -122,9 +123,9 @@ impl<'a, T: Real, L: Lanes<T>> Tableau<'a, T, L> {
         self.gram.lanes.vectorize(
             #[inline(always)]
             || {
-                self.values.copy_from_slice(self.target);
+                self.values.copy_from(self.target);
                 for place in 0..core::mem::take(&mut self.size) {
-                    let generator = self.members[place] as usize;
+                    let generator = self.members.at(place) as usize;
                     let (pivot, error) = self.border(generator);
                     self.append(generator, pivot.max(error).max(self.resolution.noise));
                 }
@@ -136,15 +137,15 @@ impl<'a, T: Real, L: Lanes<T>> Tableau<'a, T, L> {
 /// The members' entries of `vector`.
 #[inline(always)]
 pub(crate) fn gather<'o, T: Real>(vector: &[T], members: &[u32], out: &'o mut [T]) -> &'o [T] {
-    let out = &mut out[..members.len()];
-    out.iter_mut().zip(members).for_each(|(out, &member)| *out = vector[member as usize]);
+    let out = out.head_mut(members.len());
+    out.iter_mut().zip(members).for_each(|(out, &member)| *out = vector.at(member as usize));
     out
 }
 
 impl<T: Real, L: Lanes<T>> Support<T> for Tableau<'_, T, L> {
     #[inline(always)]
     fn members(&self) -> &[u32] {
-        &self.members[..self.size]
+        self.members.head(self.size)
     }
 
     #[inline(always)]
@@ -172,10 +173,10 @@ impl<T: Real, L: Lanes<T>> Support<T> for Tableau<'_, T, L> {
 
     #[inline(always)]
     fn leave(&mut self, place: usize) {
-        let generator = self.members[place] as usize;
+        let generator = self.members.at(place) as usize;
         let pivot = self.rows.at(place, generator) + T::one();
         self.size -= 1;
-        self.members[place] = self.members[self.size];
+        self.members.put(place, self.members.at(self.size));
         // A nearly dependent member made the entries huge, and their rounding would outlast it.
         let rounding = pivot * self.gram.at(generator, generator) * T::epsilon();
         if !(rounding > T::zero() && rounding < T::from_f32(8.0) * self.resolution.floor) {
@@ -184,7 +185,7 @@ impl<T: Real, L: Lanes<T>> Support<T> for Tableau<'_, T, L> {
         self.rows.copy_row(place, self.pivot_row);
         self.rows.copy_row(self.size, self.factors);
         self.rows.set_row(place, self.factors);
-        self.rows.copy_column(generator, &mut self.factors[..self.size]);
+        self.rows.copy_column(generator, self.factors.head_mut(self.size));
         self.sweep(generator, pivot);
     }
 }

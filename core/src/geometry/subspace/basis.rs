@@ -3,6 +3,7 @@
 use super::rescale;
 use crate::Real;
 use crate::kernels::vectorize;
+use crate::math::slice::Slice;
 use crate::math::vector::{add, largest, scale};
 
 /// Scales a finite vector to length 1, however large or small it is. Returns false for a zero vector.
@@ -22,14 +23,14 @@ pub fn normalize<T: Real>(vector: &mut [T]) -> bool {
 ///
 /// No row may be longer than 1. What is left of a row counts as nothing below a length of `tolerance`.
 pub(super) fn orthonormalize<T: Real>(rows: &mut [T], dimension: usize, tolerance: T) -> usize {
-    let (most, floor) = (dimension.min(rows.len() / dimension), tolerance * tolerance);
-    let mut longest = largest(rows.chunks_exact(dimension).map(|row| T::dot(row, row)), floor);
+    let (most, floor) = (dimension.min(rows.len() / dimension.max(1)), tolerance * tolerance);
+    let mut longest = largest(rows.rows(dimension).map(|row| T::dot(row, row)), floor);
     for rank in 0..most {
         let Some((place, mut square)) = longest else { return rank };
-        let (basis, rest) = rows.split_at_mut(rank * dimension);
-        let (next, rest) = rest.split_at_mut(dimension);
+        let (basis, rest) = rows.cut_mut(rank * dimension);
+        let (next, rest) = rest.cut_mut(dimension);
         if place > 0 {
-            let chosen = &mut rest[(place - 1) * dimension..];
+            let chosen = rest.tail_mut((place - 1) * dimension);
             vectorize(
                 #[inline(always)]
                 || next.iter_mut().zip(chosen).for_each(|(a, b)| (*a, *b) = (*b, *a)),
@@ -37,14 +38,14 @@ pub(super) fn orthonormalize<T: Real>(rows: &mut [T], dimension: usize, toleranc
         }
         // Cancellation magnifies what rounding left along the basis. A second pass is always enough.
         if square < T::from_f32(0.5) {
-            basis.chunks_exact(dimension).for_each(|unit| reject(next, unit));
+            basis.rows(dimension).for_each(|unit| reject(next, unit));
             square = T::dot(next, next);
             if square <= floor {
                 return rank;
             }
         }
         shrink(next, square);
-        let squares = rest.chunks_exact_mut(dimension).map(|row| {
+        let squares = rest.rows_mut(dimension).map(|row| {
             reject(row, next);
             T::dot(row, row)
         });

@@ -7,6 +7,7 @@
 use super::basis::{normalize, orthonormalize};
 use super::eigenvalues;
 use crate::math::scratch::smaller;
+use crate::math::slice::Slice;
 use crate::math::vector::add;
 use crate::{Error, Need, Real, Result, Rows, Scratch};
 
@@ -23,13 +24,13 @@ pub struct CanonicalAngles<'a, T> {
 }
 
 impl<T: Real> CanonicalAngles<'_, T> {
-    /// The mean of cos² (eq. 2), or 0 if either span is only the origin.
+    /// Returns the mean of cos² (eq. 2), or 0 if either span is only the origin.
     pub fn similarity(&self) -> T {
         crate::angles::similarity(self.cosines)
     }
 }
 
-/// The scratch of [`canonical_angles`] for `a` and `b` generators of `dimension` values.
+/// Returns the scratch of [`canonical_angles`] for `a` and `b` generators of `dimension` values.
 pub const fn canonical_angles_need(a: usize, b: usize, dimension: usize) -> Need {
     let ranks = smaller(a, dimension).saturating_add(smaller(b, dimension));
     let rows = a.saturating_add(b).saturating_add(smaller(smaller(a, b), dimension));
@@ -38,11 +39,13 @@ pub const fn canonical_angles_need(a: usize, b: usize, dimension: usize) -> Need
         .and(Need::new(ranks.saturating_mul(ranks.saturating_add(2)), 0))
 }
 
-/// The canonical angles between the spans of the rows of `a` and of `b`. They stay in the scratch memory.
+/// Computes the canonical angles between the spans of the rows of `a` and of `b`, in the scratch memory.
 ///
 /// Rows may have any length, and may be zero or dependent. A row adds no dimension if it is within
 /// 32 ε √dimension radians of the span of the others. The error of an angle, however tiny, is a few ε times
 /// the condition number of the rows at unit length.
+///
+/// Fails if the rows are empty, not finite or of unequal dimensions, or the scratch is short.
 ///
 /// ```
 /// use conekit_core::subspace::{canonical_angles, canonical_angles_need};
@@ -70,7 +73,7 @@ pub fn canonical_angles<'s, T: Real>(
     if small.is_empty() {
         return Ok(CanonicalAngles { cosines: &[], angles: &[] });
     }
-    let (count, large) = (small.len() / dimension, Rows::new(large, dimension)?);
+    let (count, large) = (small.len() / dimension.max(1), Rows::new(large, dimension)?);
     let spare = scratch.reals(small.len())?;
     let size = count + large.count();
     let (cosines, sines) = (scratch.reals(size)?, scratch.reals(size)?);
@@ -79,24 +82,24 @@ pub fn canonical_angles<'s, T: Real>(
     let cross = joint_products(Rows::new(small, dimension)?, large, joint);
     T::combine(cross, large, spare, dimension);
     eigenvalues(joint, cosines)?;
-    let cosines = &mut cosines[..count];
+    let cosines = cosines.head_mut(count);
     cosines.iter_mut().for_each(|cosine| *cosine = T::zero().max(*cosine).min(T::one()));
 
-    if cosines[0] < T::from_f32(TELLING_COSINE) {
+    if cosines.at(0) < T::from_f32(TELLING_COSINE) {
         for (sine, &cosine) in sines.iter_mut().zip(&*cosines) {
             *sine = ((T::one() - cosine) * (T::one() + cosine)).sqrt();
         }
     } else {
         // What lies outside the larger span keeps its singular values in a basis of its own.
         add(small, -T::one(), spare);
-        spare.copy_from_slice(small);
+        spare.copy_from(small);
         let rank = orthonormalize(spare, dimension, T::epsilon());
         joint_products(Rows::new(small, dimension)?, Rows::strided(spare, rank, dimension, dimension), joint);
-        eigenvalues(joint, &mut sines[..count + rank])?;
-        sines[rank..].fill(T::zero());
-        sines[..count].reverse();
+        eigenvalues(joint, sines.head_mut(count + rank))?;
+        sines.tail_mut(rank).fill(T::zero());
+        sines.head_mut(count).reverse();
     }
-    let angles = &mut sines[..count];
+    let angles = sines.head_mut(count);
     for (angle, &cosine) in angles.iter_mut().zip(&*cosines) {
         *angle = T::zero().max(*angle).atan2(cosine);
     }
@@ -107,13 +110,13 @@ pub fn canonical_angles<'s, T: Real>(
 fn basis<'s, T: Real>(generators: Rows<T>, scratch: &mut Scratch<'s, T>) -> Result<&'s mut [T]> {
     let dimension = generators.dimension();
     let rows = scratch.reals(generators.count() * dimension)?;
-    for (row, generator) in rows.chunks_exact_mut(dimension).zip(generators.iter()) {
-        row.copy_from_slice(generator);
+    for (row, generator) in rows.rows_mut(dimension).zip(generators.iter()) {
+        row.copy_from(generator);
         normalize(row);
     }
     let tolerance = T::from_f32(32.0) * T::epsilon() * T::from_usize(dimension).sqrt();
     let rank = orthonormalize(rows, dimension, tolerance);
-    Ok(&mut rows[..rank * dimension])
+    Ok(rows.head_mut(rank * dimension))
 }
 
 /// Fills `joint` with [0 C; Cᵀ 0] for C = A Bᵀ, and returns C.
@@ -122,11 +125,11 @@ fn basis<'s, T: Real>(generators: Rows<T>, scratch: &mut Scratch<'s, T>) -> Resu
 fn joint_products<'j, T: Real>(a: Rows<T>, b: Rows<T>, joint: &'j mut [T]) -> Rows<'j, T> {
     let size = a.count() + b.count();
     joint.fill(T::zero());
-    T::products(a, b, &mut joint[a.count()..], size);
+    T::products(a, b, joint.tail_mut(a.count()), size);
     for row in 0..a.count() {
         for column in a.count()..size {
-            joint[column * size + row] = joint[row * size + column];
+            joint.put(column * size + row, joint.at(row * size + column));
         }
     }
-    Rows::strided(&joint[a.count()..], a.count(), b.count(), size)
+    Rows::strided(joint.tail(a.count()), a.count(), b.count(), size)
 }

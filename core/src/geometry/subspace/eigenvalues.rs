@@ -2,6 +2,7 @@
 
 use super::{front, rescale};
 use crate::kernels::vectorize;
+use crate::math::slice::Slice;
 use crate::math::vector::{add, scale};
 use crate::{Real, Result, Rows};
 
@@ -11,6 +12,7 @@ const MOST_STEPS: usize = 64;
 /// Fills `values` with the eigenvalues, descending, of a symmetric matrix of that many rows.
 ///
 /// It overwrites `matrix`, and needs no other memory. The error is a few roundings of the largest value.
+/// Fails if the matrix is too short or not finite.
 ///
 /// ```
 /// let mut values = [0.0_f32; 2];
@@ -29,16 +31,18 @@ pub fn eigenvalues<T: Real>(matrix: &mut [T], values: &mut [T]) -> Result<()> {
     let couplings = tridiagonalize(matrix, values);
     for first in 0..size {
         for _ in 0..MOST_STEPS {
-            let coupled = couplings[first..].iter().take_while(|&&square| square > negligible()).count();
+            let coupled = couplings.tail(first).iter().take_while(|&&square| square > negligible()).count();
             if coupled == 0 {
                 break;
             }
-            ql_step(&mut values[first..=first + coupled], &mut couplings[first..=first + coupled]);
+            ql_step(values.tail_mut(first).head_mut(coupled + 1), couplings.tail_mut(first));
         }
-        let mut at = first;
-        while at > 0 && values[at] > values[at - 1] {
-            values.swap(at, at - 1);
-            at -= 1;
+        let mut sorted = values.head_mut(first + 1);
+        while let [.., before, last] = sorted
+            && last > before
+        {
+            core::mem::swap(before, last);
+            sorted = sorted.head_mut(sorted.len() - 1);
         }
     }
     scale(values, unit);
@@ -55,25 +59,27 @@ fn negligible<T: Real>() -> T {
 fn tridiagonalize<'a, T: Real>(matrix: &'a mut [T], diagonal: &mut [T]) -> &'a mut [T] {
     let size = diagonal.len();
     for last in (0..size).rev() {
-        let (block, row) = matrix.split_at_mut(last * size);
-        let square = T::dot(&row[..last], &row[..last]);
-        diagonal[last] = core::mem::replace(&mut row[last], square);
+        let (block, row) = matrix.cut_mut(last * size);
+        let square = T::dot(row.head(last), row);
+        diagonal.put(last, row.at(last));
+        row.put(last, square);
         if last < 2 || square <= negligible() {
             continue;
         }
 
         // Reflect the block above in a mirror that leaves this row one entry beside the diagonal.
-        let (mirror, image) = (&mut row[..last], &mut diagonal[..last]);
-        let length = if mirror[last - 1] < T::zero() { -square.sqrt() } else { square.sqrt() };
-        mirror[last - 1] += length;
-        let weight = T::one() / (length * mirror[last - 1]);
+        let (mirror, image) = (row.head_mut(last), diagonal.head_mut(last));
+        let Some(beside) = mirror.last_mut() else { continue };
+        let length = if *beside < T::zero() { -square.sqrt() } else { square.sqrt() };
+        *beside += length;
+        let weight = T::one() / (length * *beside);
         T::products(Rows::single(mirror), Rows::strided(block, last, last, size), image, last);
         scale(image, weight);
         add(image, -T::dot(mirror, image) * weight * T::from_f32(0.5), mirror);
         vectorize(
             #[inline(always)]
             || {
-                for (row, (&m, &i)) in block.chunks_exact_mut(size).zip(mirror.iter().zip(&*image)) {
+                for (row, (&m, &i)) in block.rows_mut(size).zip(mirror.iter().zip(&*image)) {
                     for (value, (&mirror, &image)) in row.iter_mut().zip(mirror.iter().zip(&*image)) {
                         *value -= m * image + i * mirror;
                     }
@@ -82,32 +88,33 @@ fn tridiagonalize<'a, T: Real>(matrix: &'a mut [T], diagonal: &mut [T]) -> &'a m
         );
     }
     for row in 1..size {
-        matrix[row - 1] = matrix[row * size + row];
+        matrix.put(row - 1, matrix.at(row * size + row));
     }
-    matrix[size - 1] = T::zero();
-    &mut matrix[..size]
+    matrix.put(size - 1, T::zero());
+    matrix.head_mut(size)
 }
 
 /// One QL step with Wilkinson's shift, in the form of Pal, Walker and Kahan: on squares throughout.
 fn ql_step<T: Real>(diagonal: &mut [T], couplings: &mut [T]) {
+    let (&[first, second, ..], &[coupling, ..]) = (&*diagonal, &*couplings) else { return };
     let last = diagonal.len() - 1;
-    let gap = (diagonal[1] - diagonal[0]) * T::from_f32(0.5);
-    let radius = (gap * gap + couplings[0]).sqrt();
-    let shift = diagonal[0] - couplings[0] / if gap < T::zero() { gap - radius } else { gap + radius };
+    let gap = (second - first) * T::from_f32(0.5);
+    let radius = (gap * gap + coupling).sqrt();
+    let shift = first - coupling / if gap < T::zero() { gap - radius } else { gap + radius };
 
     let (mut cos2, mut sin2) = (T::one(), T::zero());
-    let mut gamma = diagonal[last] - shift;
+    let mut gamma = diagonal.at(last) - shift;
     let mut pivot2 = gamma * gamma;
     for at in (0..last).rev() {
-        let (coupling, old_cos2, old_gamma) = (couplings[at], cos2, gamma);
+        let (coupling, old_cos2, old_gamma) = (couplings.at(at), cos2, gamma);
         let length2 = pivot2 + coupling;
-        couplings[at + 1] = sin2 * length2;
+        couplings.put(at + 1, sin2 * length2);
         let stretch = length2 / pivot2;
         (cos2, sin2) = (pivot2 / length2, coupling / length2);
-        gamma = cos2 * (diagonal[at] - shift) - sin2 * old_gamma;
-        diagonal[at + 1] = old_gamma + (diagonal[at] - gamma);
+        gamma = cos2 * (diagonal.at(at) - shift) - sin2 * old_gamma;
+        diagonal.put(at + 1, old_gamma + (diagonal.at(at) - gamma));
         pivot2 = if cos2 > negligible() { gamma * gamma * stretch } else { old_cos2 * coupling };
     }
-    couplings[0] = sin2 * pivot2;
-    diagonal[0] = shift + gamma;
+    couplings.put(0, sin2 * pivot2);
+    diagonal.put(0, shift + gamma);
 }

@@ -1,10 +1,11 @@
 //! Spans known only by inner products: a basis from a Gram matrix, and cos² of the angles of eq. 1.
 
 use super::{eigenvalues, front};
+use crate::math::slice::Slice;
 use crate::math::vector::largest;
 use crate::{Error, Need, Real, Result, Rows, Scratch};
 
-/// The scratch of [`orthonormalizer`] for `count` generators.
+/// Returns the scratch of [`orthonormalizer`] for `count` generators.
 pub const fn orthonormalizer_need(count: usize) -> Need {
     Need::new(count.saturating_mul(3), 0)
 }
@@ -15,6 +16,8 @@ pub const fn orthonormalizer_need(count: usize) -> Need {
 /// number of rows is the rank. `weights` needs as many values as G. Generators may have any length, zero
 /// included. One counts as dependent when it is within about 0.004 radians of the span of the others in
 /// `f32`, and 2e-6 in `f64`.
+///
+/// Fails if G is empty, not square or not finite, or either buffer is short.
 ///
 /// ```
 /// use conekit_core::{Rows, Scratch, subspace::orthonormalizer};
@@ -41,7 +44,7 @@ pub fn orthonormalizer<'w, T: Real>(
     let (shares, inverses) = (scratch.reals(count)?, scratch.reals(count)?);
     let overlaps = scratch.reals(count)?;
     for (index, (share, inverse)) in shares.iter_mut().zip(inverses.iter_mut()).enumerate() {
-        let one_over = T::one() / gram.row(index)[index];
+        let one_over = T::one() / gram.row(index).at(index);
         let usable = one_over > T::zero() && one_over.is_finite();
         (*share, *inverse) = if usable { (T::one(), one_over) } else { (T::zero(), T::zero()) };
     }
@@ -52,36 +55,37 @@ pub fn orthonormalizer<'w, T: Real>(
     let tolerance = (root + root) * root.sqrt();
     let mut rank = 0;
     while let Some((next, share)) = largest(shares.iter().copied(), tolerance) {
-        let factor = T::one() / (share * gram.row(next)[next]).sqrt();
-        (shares[next], inverses[next]) = (T::zero(), T::zero());
-        let (earlier, row) = weights[..(rank + 1) * count].split_at_mut(rank * count);
-        for (index, overlap) in overlaps[..rank].iter_mut().enumerate() {
-            *overlap = core::mem::replace(&mut earlier[index * count + next], T::zero());
+        let factor = T::one() / (share * gram.row(next).at(next)).sqrt();
+        shares.put(next, T::zero());
+        inverses.put(next, T::zero());
+        let (earlier, row) = weights.head_mut((rank + 1) * count).cut_mut(rank * count);
+        for (index, overlap) in overlaps.head_mut(rank).iter_mut().enumerate() {
+            earlier.update(index * count + next, |entry| *overlap = core::mem::replace(entry, T::zero()));
         }
-        T::combine(Rows::single(&overlaps[..rank]), Rows::strided(earlier, rank, count, count), row, count);
+        T::combine(Rows::single(overlaps.head(rank)), Rows::strided(earlier, rank, count, count), row, count);
         let others = shares.iter_mut().zip(&*inverses).zip(gram.row(next));
         for (value, ((share, &inverse), &product)) in row.iter_mut().zip(others) {
             *value = factor * (if inverse > T::zero() { product } else { T::zero() } - *value);
             *share -= *value * inverse * *value;
         }
-        row[next] += factor;
+        row.update(next, |weight| *weight += factor);
         rank += 1;
     }
-    for column in (0..count).filter(|&column| inverses[column] > T::zero()) {
-        (0..rank).for_each(|row| weights[row * count + column] = T::zero());
+    for column in (0..count).filter(|&column| inverses.at(column) > T::zero()) {
+        (0..rank).for_each(|row| weights.put(row * count + column, T::zero()));
     }
     Ok(Rows::strided(weights, rank, count, count))
 }
 
-/// The scratch of [`squared_cosines`] for a `cross` of `count` rows.
+/// Returns the scratch of [`squared_cosines`] for a `cross` of `count` rows.
 pub const fn squared_cosines_need(count: usize) -> Need {
     Need::new(count.saturating_mul(count.saturating_add(1)), 0)
 }
 
-/// cos² of the canonical angles, descending, where `cross[i][j]` = aᵢ · bⱼ for two orthonormal bases.
+/// Computes cos² of the canonical angles, descending, where `cross[i][j]` = aᵢ · bⱼ for two orthonormal bases.
 ///
 /// There is one for each vector of the smaller basis, which is best given as the rows. They stay in the
-/// scratch memory.
+/// scratch memory. Fails if `cross` is not finite or the scratch is short.
 ///
 /// ```
 /// use conekit_core::{Rows, Scratch, subspace::squared_cosines};
@@ -98,5 +102,5 @@ pub fn squared_cosines<'s, T: Real>(cross: Rows<T>, mut scratch: Scratch<'s, T>)
     T::products(cross, cross, matrix, count);
     eigenvalues(matrix, squares)?;
     squares.iter_mut().for_each(|square| *square = square.max(T::zero()).min(T::one()));
-    Ok(&squares[..count.min(cross.dimension())])
+    Ok(squares.head(cross.dimension()))
 }

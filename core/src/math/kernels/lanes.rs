@@ -23,7 +23,7 @@ pub trait Lanes<T: Real>: Copy {
     fn numbers(vectors: &mut [Self::Vector]) -> &mut [T];
     /// The whole vectors in `values`.
     fn vectors(values: &[T]) -> &[Self::Vector];
-    /// The same, to change.
+    /// The whole vectors in `values`, to change.
     fn vectors_mut(values: &mut [T]) -> &mut [Self::Vector];
 
     /// Runs `work` compiled for these vectors. The operations are quick only where inlined into it.

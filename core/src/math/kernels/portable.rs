@@ -4,19 +4,19 @@
 //! that optimises for size unrolls nothing. None uses a fused multiply-add, which may run in software.
 //! Every sum runs from its first term to its last.
 
+use crate::math::slice::Slice;
 use crate::{Element, Real, Rows};
 
-/// The portable [`Real::dot`].
+/// Computes [`Real::dot`] without SIMD.
 pub fn dot<T: Real, E: Element<T>>(a: &[T], b: &[E]) -> T {
-    let length = a.len().min(b.len());
-    let ((fours_a, rest_a), (fours_b, rest_b)) = (a[..length].as_chunks(), b[..length].as_chunks());
+    let ((fours_a, rest_a), (fours_b, rest_b)) = (a.head(b.len()).as_chunks(), b.head(a.len()).as_chunks());
     let sum = fours_a.iter().zip(fours_b).fold(T::zero(), |sum, (&[p, q, r, s], [a, b, c, d])| {
         sum + p * a.value() + q * b.value() + r * c.value() + s * d.value()
     });
     rest_a.iter().zip(rest_b).fold(sum, |sum, (&a, b)| sum + a * b.value())
 }
 
-/// The portable [`Real::products`].
+/// Computes [`Real::products`] without SIMD.
 pub fn products<T: Real, E: Element<T>>(a: Rows<T>, b: Rows<E>, mut out: &mut [T], stride: usize) {
     let (length, mut next) = (a.dimension().min(b.dimension()), a.walk());
     // A stored weight costs more to load than a float, so rows of `a` share one where they can.
@@ -24,22 +24,21 @@ pub fn products<T: Real, E: Element<T>>(a: Rows<T>, b: Rows<E>, mut out: &mut [T
         let (four, mut weights) = ([next(), next(), next(), next()], b.walk());
         for column in (0..b.count()).step_by(2) {
             // An odd row at the end pairs with itself.
-            let left = first(weights(), length);
+            let left = weights().head(length);
             let (right, beside) =
                 if column + 1 < b.count() { (weights(), column + 1) } else { (left, column) };
             let terms = left.iter().zip(right).zip(abreast::<T, T>(four));
             let sums = terms.fold([[T::zero(); 4]; 2], |sums, ((left, right), values)| {
                 [add_scaled(sums[0], left.value(), values), add_scaled(sums[1], right.value(), values)]
             });
-            scatter(sums[0], skip(out, column), stride);
-            scatter(sums[1], skip(out, beside), stride);
+            scatter(sums[0], out.tail_mut(column), stride);
+            scatter(sums[1], out.tail_mut(beside), stride);
         }
-        out = skip(out, stride.saturating_mul(4));
+        out = out.tail_mut(stride.saturating_mul(4));
     }
     for _ in 0..a.count() % 4 {
-        let count = b.count().min(out.len());
-        row_products(first(next(), length), b, &mut out[..count]);
-        out = skip(out, stride);
+        row_products(next().head(length), b, out.head_mut(b.count()));
+        out = out.tail_mut(stride);
     }
 }
 
@@ -54,12 +53,11 @@ fn row_products<T: Real, E: Element<T>>(row: &[T], b: Rows<E>, out: &mut [T]) {
     rest.iter_mut().for_each(|product| *product = dot(row, next()));
 }
 
-/// The portable [`Real::combine`].
+/// Computes [`Real::combine`] without SIMD.
 pub fn combine<T: Real>(weights: Rows<T>, b: Rows<T>, mut out: &mut [T], stride: usize) {
     for weights in weights.iter() {
-        let length = b.dimension().min(out.len());
-        combine_row(first(weights, b.count()), b, &mut out[..length]);
-        out = skip(out, stride);
+        combine_row(weights.head(b.count()), b, out.head_mut(b.dimension()));
+        out = out.tail_mut(stride);
     }
 }
 
@@ -97,14 +95,4 @@ fn scatter<T>([a, b, c, d]: [T; 4], out: &mut [T], step: usize) -> Option<()> {
     *out.get_mut(2 * step)? = c;
     *out.get_mut(3 * step)? = d;
     Some(())
-}
-
-#[inline(always)]
-fn skip<T>(out: &mut [T], count: usize) -> &mut [T] {
-    out.get_mut(count..).unwrap_or_default()
-}
-
-#[inline(always)]
-fn first<E>(values: &[E], count: usize) -> &[E] {
-    &values[..count.min(values.len())]
 }
