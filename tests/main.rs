@@ -7,6 +7,7 @@ mod cones;
 mod damage;
 mod enrolment;
 mod fuzz_finds;
+mod hard_pairs;
 mod input;
 mod methods;
 mod models;

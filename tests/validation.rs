@@ -14,7 +14,7 @@ fn assert_clean(outcomes: Vec<Outcome>) {
         if let Some(failure) = outcome.failure {
             panic!("{}, {failure}", outcome.property);
         }
-        assert!(2 * outcome.discarded < outcome.cases, "{} discards most cases", outcome.property);
+        assert!(5 * outcome.discarded <= outcome.cases, "{} discards over a fifth", outcome.property);
     }
 }
 
@@ -50,6 +50,24 @@ fn more_starts_miss_less_often() {
     assert!(2 * all.pairs > SUITE.cases);
     assert!(one.any > three.any && one.any > one.first && one.first > 0, "{one:?} {three:?}");
     assert_eq!(all.any, 0);
+}
+
+#[test]
+fn a_failing_case_can_be_tried_alone() {
+    let few_rows = Property::new("few rows", cones::<f64>(1..=9, 1..=9), |cone| {
+        within("the count", cone.count() as f64, 8.0)
+    });
+    let failure = few_rows.run(SUITE).failure.unwrap();
+    let alone = few_rows.run_cases(SUITE.seed, failure.index..failure.index + 1);
+    assert_eq!((alone.cases, alone.failure), (1, Some(failure)));
+}
+
+#[test]
+fn no_bound_on_a_cosine_exceeds_the_resolution() {
+    let pair =
+        |gap| oracle::ExactAngles { cosines: vec![], lead: 1.0, margin: 1.0, detail: 0.1, gap, weight: 2.0 };
+    assert!(check::cosine_tolerance::<f32>(&pair(0.2)).is_some_and(|bound| bound < 0.01));
+    assert_eq!(check::cosine_tolerance::<f32>(&pair(0.1)), None);
 }
 
 #[test]

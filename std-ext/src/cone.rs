@@ -1,4 +1,4 @@
-//! Projection onto a cone (eq. 5-6) and the angles between two (eq. 7-8), on the heap and of any size.
+//! Projection onto a cone (eq. 5-6) and the angles between two (eq. 7-8), on the heap.
 
 use std::sync::Arc;
 
@@ -10,7 +10,12 @@ pub use conekit_core::angles::Search;
 pub use conekit_core::nnls::{GramSolution, Options, Status};
 
 use crate::workspace::{line_length, line_start};
-use crate::{Matrix, Result, Workspace};
+use crate::{Matrix, NumericsError, Result, Workspace};
+
+/// The most generators that a cone may have for [`Comparer`].
+///
+/// Memory grows as the square of the count, to about 350 MB in `f64` here, and time as its cube or faster.
+pub const MAX_GENERATORS: usize = 2048;
 
 /// The nearest point of a cone: its weights, the residual, the angle and the status.
 pub type Projection<T> = nnls::Projection<T, Vec<T>>;
@@ -35,7 +40,9 @@ pub struct Cone<T> {
 }
 
 impl<T: Real> Cone<T> {
-    /// The cone of these rows. They may have any length, and may be zero or dependent.
+    /// Prepares the cone of these rows, which may have any length, and may be zero or dependent.
+    ///
+    /// Fails if they are empty or not finite.
     pub fn new<'a>(generators: impl Into<Rows<'a, T>>) -> Result<Self> {
         let generators = generators.into();
         let (count, dimension) = (generators.count(), generators.dimension());
@@ -45,22 +52,24 @@ impl<T: Real> Cone<T> {
         Ok(Self { storage: storage.into(), start, count, dimension, workspace: Workspace::default() })
     }
 
-    /// The number of generators.
+    /// Returns the number of generators.
     pub fn count(&self) -> usize {
         self.count
     }
 
-    /// The length of a generator or a point.
+    /// Returns the length of a generator or a point.
     pub fn dimension(&self) -> usize {
         self.dimension
     }
 
-    /// The point of the cone nearest to `point`. The answer does not depend on earlier calls.
+    /// Finds the point of the cone nearest to `point`. The answer does not depend on earlier calls.
+    ///
+    /// Fails if the point is not finite or has another dimension.
     pub fn project(&mut self, point: &[T]) -> Result<Projection<T>> {
         self.project_with(point, Options::default())
     }
 
-    /// The same, with sign-free weights or from a warm start.
+    /// Projects `point` with sign-free weights or from a warm start, and fails as [`project`](Self::project) does.
     pub fn project_with(&mut self, point: &[T], options: Options<T>) -> Result<Projection<T>> {
         let cone = nnls::Cone::prepared(&self.storage[self.start..], self.count, self.dimension)?;
         let scratch = self.workspace.lend(project_need(self.count, self.dimension));
@@ -69,9 +78,9 @@ impl<T: Real> Cone<T> {
     }
 }
 
-/// The x ≥ 0 that minimises xᵀG x − 2 cᵀx, for a positive semidefinite `gram` G and `products` c.
+/// Finds the x ≥ 0 that minimises xᵀG x − 2 cᵀx, for a positive semidefinite `gram` G and `products` c.
 ///
-/// See [`nnls::solve_gram`], which can also reuse a [`Workspace`].
+/// It fails as [`nnls::solve_gram`] does, which can also reuse a [`Workspace`].
 pub fn solve_gram<'a, T: Real>(
     gram: impl Into<Rows<'a, T>>,
     products: &[T],
@@ -119,7 +128,8 @@ pub struct ConePairs<T> {
 
 /// Compares cones by their angles, reusing its memory. The default search is thorough.
 ///
-/// The rows are generators. They may have any length, and may be zero or dependent.
+/// The rows are generators. They may have any length, and may be zero or dependent. Each comparison fails
+/// if a cone is empty or not finite, has more than [`MAX_GENERATORS`], or differs in dimension from the other.
 ///
 /// ```
 /// use conekit::cone::Comparer;
@@ -141,34 +151,45 @@ impl<T: Real> Default for Comparer<T> {
 }
 
 impl<T: Real> Comparer<T> {
-    /// A comparer that makes this search.
+    /// Creates a comparer that makes this search.
     pub fn new(search: Search) -> Self {
         Self { search, workspace: Workspace::default() }
     }
 
-    /// The mean of cos² (eq. 8). This is quicker than finding each angle.
+    /// Computes the mean of cos² (eq. 8), which is quicker than finding each angle.
     pub fn similarity<'a>(&mut self, a: impl Into<Rows<'a, T>>, b: impl Into<Rows<'a, T>>) -> Result<T> {
         let (grams, scratch) = grams(a.into(), b.into(), &mut self.workspace)?;
         Ok(grams.similarity(self.search, scratch)?)
     }
 
-    /// The cosines, the angles and the similarity.
+    /// Computes the cosines, the angles and the similarity.
     pub fn angles<'a>(
         &mut self,
         a: impl Into<Rows<'a, T>>,
         b: impl Into<Rows<'a, T>>,
     ) -> Result<ConeAngles<T>> {
-        let (grams, scratch) = grams(a.into(), b.into(), &mut self.workspace)?;
-        Ok(ConeAngles::from_cosines(grams.cosines(self.search, scratch)?))
+        self.angles_with_progress(a, b, |_, _| {})
     }
 
-    /// The angles, and the vectors that make them.
+    /// Computes the angles, telling `progress` how many have been found and how many there are.
+    pub fn angles_with_progress<'a>(
+        &mut self,
+        a: impl Into<Rows<'a, T>>,
+        b: impl Into<Rows<'a, T>>,
+        progress: impl FnMut(usize, usize),
+    ) -> Result<ConeAngles<T>> {
+        let (grams, scratch) = grams(a.into(), b.into(), &mut self.workspace)?;
+        Ok(ConeAngles::from_cosines(grams.cosines_with_progress(self.search, scratch, progress)?))
+    }
+
+    /// Computes the angles, and the vectors that make them.
     pub fn pairs<'a>(
         &mut self,
         a: impl Into<Rows<'a, T>>,
         b: impl Into<Rows<'a, T>>,
     ) -> Result<ConePairs<T>> {
         let (a, b) = (a.into(), b.into());
+        check_sizes(a, b)?;
         let scratch = self.workspace.lend(cone_pairs_need(a.count(), b.count(), a.dimension()));
         let found = angles::cone_pairs(a, b, self.search, scratch)?;
         Ok(ConePairs {
@@ -179,11 +200,22 @@ impl<T: Real> Comparer<T> {
     }
 }
 
+/// Refuses cones before they claim memory.
+fn check_sizes<T>(a: Rows<T>, b: Rows<T>) -> Result<()> {
+    match a.count().max(b.count()) {
+        count if count > MAX_GENERATORS => {
+            Err(NumericsError::TooManyGenerators { count, limit: MAX_GENERATORS }.into())
+        }
+        _ => Ok(()),
+    }
+}
+
 fn grams<'w, T: Real>(
     a: Rows<T>,
     b: Rows<T>,
     workspace: &'w mut Workspace<T>,
 ) -> Result<(Grams<'w, T>, conekit_core::Scratch<'w, T>)> {
+    check_sizes(a, b)?;
     let mut scratch =
         workspace.lend(grams_need(a.count(), b.count()).and(angles_fast_need(a.count(), b.count())));
     Ok((Grams::of(a, b, &mut scratch)?, scratch))

@@ -31,7 +31,7 @@ mod workspace;
 pub use conekit_core::model::{Header, InputCone, Method};
 pub use conekit_core::{ImageFeatures, Preprocessing, Real, Rows};
 pub use dataset::{Dataset, Origin, Set};
-pub use error::{Doubt, Error, ErrorKind, FormatError, InputError, Result};
+pub use error::{Doubt, Error, ErrorKind, FormatError, InputError, NumericsError, Result};
 pub use evaluate::{Evaluation, Split, Verdict};
 pub use frontend::resample;
 pub use matrix::Matrix;

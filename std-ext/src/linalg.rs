@@ -182,9 +182,9 @@ pub(crate) fn deviations<T: Real>(rows: Rows<T>, masses: &[T]) -> Matrix<T> {
 /// The rows at unit length, without those that are zero.
 pub(crate) fn unit_rows<T: Real>(rows: Rows<T>) -> Matrix<T> {
     let mut scaled = Matrix::from(rows);
-    let lit: Vec<_> =
+    let nonzero: Vec<_> =
         scaled.rows_mut().filter_map(|row| normalize(row).then_some(Rows::single(&*row))).collect();
-    if lit.is_empty() { Matrix::zeros(0, rows.dimension()) } else { stack(lit) }
+    if nonzero.is_empty() { Matrix::zeros(0, rows.dimension()) } else { stack(nonzero) }
 }
 
 /// Adds `ridge` to the diagonal.

@@ -2,7 +2,7 @@
 
 use conekit_core::subspace::canonical_angles_need;
 
-use crate::{Real, Result, Rows, Workspace};
+use crate::{Matrix, Real, Result, Rows, Workspace};
 
 /// The canonical angles between two spans: one for each dimension of the smaller.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,10 +15,11 @@ pub struct CanonicalAngles<T> {
     pub similarity: T,
 }
 
-/// The canonical angles between the spans of the rows of `a` and of `b`.
+/// Computes the canonical angles between the spans of the rows of `a` and of `b`.
 ///
 /// Rows may have any length, and may be zero or dependent.
-/// [`conekit_core::subspace::canonical_angles`] states the accuracy.
+/// [`conekit_core::subspace::canonical_angles`] states the accuracy. Fails if the rows are empty, not
+/// finite or of unequal dimensions.
 ///
 /// ```
 /// let plane = [[1.0, 0.0, 0.0], [1.0, 1.0, 0.0]];
@@ -38,4 +39,10 @@ pub fn canonical_angles<'a, T: Real>(
     let found = conekit_core::subspace::canonical_angles(a, b, workspace.lend(need))?;
     let similarity = found.similarity();
     Ok(CanonicalAngles { cosines: found.cosines.into(), angles: found.angles.into(), similarity })
+}
+
+/// Returns ‖A Bᵀ‖². For orthonormal rows, that is the sum of cos² of the canonical angles.
+pub(crate) fn overlap(a: &Matrix, b: &Matrix) -> f32 {
+    let cross = Matrix::products(a.rows(), b.rows());
+    f32::dot(cross.values(), cross.values())
 }

@@ -50,3 +50,17 @@ fn project_gives_weights_in_each_rows_own_scale() {
     assert!(found[1]["angle"].is_null() && found[2]["angle"].is_null());
     assert_eq!(desk.text("project cone.csv points.csv").lines().count(), 4);
 }
+
+#[test]
+fn angles_refuses_a_cone_past_its_limit_and_names_the_file() {
+    let desk = Desk::new();
+    desk.put("small.csv", "1,0\n0,1\n");
+    desk.put("large.csv", &"3,4\n4,3\n".repeat(10_000));
+    let refusal = desk.run("angles small.csv large.csv");
+    let message = String::from_utf8_lossy(&refusal.stderr);
+    assert_eq!(refusal.status.code(), Some(1));
+    assert!(
+        message.contains("large.csv: this cone has 20000 generators") && message.contains("at most 2048")
+    );
+    assert!(desk.text("angles small.csv large.csv --subspace").contains("similarity 1.0"));
+}

@@ -2,12 +2,14 @@
 
 mod format;
 mod input;
+mod numerics;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub use format::FormatError;
 pub use input::{Doubt, InputError};
+pub use numerics::NumericsError;
 
 /// The result of a fallible call into the library.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -29,6 +31,9 @@ pub enum ErrorKind {
     /// The operating system refused to read or write.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    /// The geometry or NMF refused its problem.
+    #[error(transparent)]
+    Numerics(#[from] NumericsError),
     /// A file could not be read.
     #[error(transparent)]
     Input(#[from] InputError),

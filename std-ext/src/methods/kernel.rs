@@ -19,7 +19,7 @@ use rayon::prelude::*;
 
 use crate::cone::{Comparer, Options, solve_gram};
 use crate::subspace::canonical_angles;
-use crate::{Error, Matrix, Real, Result, Rows};
+use crate::{Matrix, Real, Result, Rows};
 
 /// Which angles a kernel is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,9 +30,10 @@ pub enum Geometry {
     Cone,
 }
 
-/// The matrices `K[p][i][j]` = cos²θₚ of cones i and j, for the first `angles`. A missing angle gives 0.
+/// Computes the matrices `K[p][i][j]` = cos²θₚ of cones i and j, for the first `angles`. A missing angle gives 0.
 ///
-/// A single partial kernel need not be positive semidefinite.
+/// A single partial kernel need not be positive semidefinite. Fails if a cone is empty, not finite, of
+/// another dimension, or past [`MAX_GENERATORS`](crate::cone::MAX_GENERATORS).
 pub fn partial_kernels<T: Real>(
     cones: &[Rows<T>],
     geometry: Geometry,
@@ -47,7 +48,9 @@ pub fn partial_kernels<T: Real>(
         .collect())
 }
 
-/// The matrix of Σₚ `weights[p]` cos²θₚ, with a row for each of `rows` and a column for each of `columns`.
+/// Computes Σₚ `weights[p]` cos²θₚ between each cone in `rows` and each in `columns`.
+///
+/// Fails as [`partial_kernels`] does.
 pub fn kernel_matrix<T: Real>(
     rows: &[Rows<T>],
     columns: &[Rows<T>],
@@ -71,15 +74,15 @@ fn squared_cosines<T: Real>(cone: Rows<T>, others: &[Rows<T>], geometry: Geometr
     others.iter().map(squares).collect()
 }
 
-/// The weights, non-negative and summing to 1, whose sum of centred kernels aligns best with the labels.
+/// Finds the weights, non-negative and summing to 1, whose sum of centred kernels aligns best with the labels.
 ///
-/// Where no kernel aligns with them at all, or no two labels are the same, the weights are equal.
+/// Where no kernel aligns with them at all, or no two labels are the same, the weights are equal. Fails
+/// unless each kernel is finite, with a row and a column for each label.
 pub fn align<L: PartialEq>(kernels: &[Matrix<f64>], labels: &[L]) -> Result<Vec<f64>> {
     let size = labels.len();
-    if kernels.iter().any(|kernel| (kernel.count(), kernel.dimension()) != (size, size)) {
-        return Err(Error::invalid(format!(
-            "each kernel must be {size} × {size}, as there are {size} labels"
-        )));
+    let mut sides = kernels.iter().flat_map(|kernel| [kernel.count(), kernel.dimension()]);
+    if let Some(found) = sides.find(|&side| side != size) {
+        return Err(conekit_core::Error::Dimension { expected: size, found }.into());
     }
     // The cosine to the target is greatest at the target's projection onto the cone of the kernels.
     let centred: Vec<f64> = kernels.iter().flat_map(centred).collect();

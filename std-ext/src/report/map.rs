@@ -8,8 +8,9 @@ use super::tally::Tally;
 use crate::cone::{Comparer, Search};
 use crate::linalg::evenly;
 use crate::parallel::in_order;
+use crate::subspace::overlap;
 use crate::summary::Summary;
-use crate::{Matrix, Model, Real, Result, Set, Split, Verdict, Workspace};
+use crate::{Matrix, Model, Result, Set, Split, Verdict, Workspace};
 
 /// More classes than these cannot be told apart by colour, nor spread out in a plane.
 pub(super) const CLASSES: usize = 10;
@@ -123,9 +124,4 @@ fn span(cone: &Summary, header: &Header) -> Result<Matrix> {
     let scale = overlap(&rows, &rows).powf(-0.25);
     rows.values_mut().iter_mut().for_each(|value| *value *= scale);
     Ok(rows)
-}
-
-fn overlap(a: &Matrix, b: &Matrix) -> f32 {
-    let cross = Matrix::products(a.rows(), b.rows());
-    f32::dot(cross.values(), cross.values())
 }

@@ -4,6 +4,7 @@ use proptest::strategy::ValueTree;
 use rayon::prelude::*;
 
 use super::check::{close, cosine_tolerance};
+use super::runner::case;
 use super::strategies::cone_pairs;
 use super::{Suite, oracle};
 use crate::Result;
@@ -26,7 +27,7 @@ impl Suite {
     pub fn misses<const N: usize>(self, generators: usize, searches: [Search; N]) -> Result<[Misses; N]> {
         let pairs = cone_pairs::<f64>(generators..=generators, 2 * generators..=4 * generators);
         let one = |index| {
-            let pair = self.case(&pairs, index).current();
+            let pair = case(&pairs, self.seed, index).current();
             let exact = oracle::angles(pair.a.rows(), pair.b.rows())?;
             let mut counts = [Misses::default(); N];
             let Some(bound) = cosine_tolerance::<f64>(&exact) else { return Ok(counts) };

@@ -1,6 +1,7 @@
 //! Runs properties on seeded cases, in parallel, and shrinks the first case that fails.
 
 use std::fmt;
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use proptest::strategy::{Strategy, ValueTree};
@@ -75,79 +76,81 @@ impl fmt::Display for Failure {
 pub struct Property {
     /// The claim, in a few words.
     pub name: &'static str,
-    run: Box<dyn Fn(Suite) -> Outcome>,
+    run: Box<dyn Fn(u64, Range<u32>) -> Outcome>,
 }
 
 impl Property {
-    /// The `test` returns a [`Measure`], or `None` for a case that the claim does not apply to.
+    /// Creates a property whose `test` returns a [`Measure`], or `None` for a case that it does not apply to.
     pub fn new<S: Strategy + Sync + 'static, M: Into<Option<Measure>>>(
         name: &'static str,
         strategy: S,
         test: impl Fn(&S::Value) -> Result<M, Violation> + Sync + 'static,
     ) -> Self {
-        Self { name, run: Box::new(move |suite| suite.outcome(name, &strategy, &test)) }
+        Self { name, run: Box::new(move |seed, cases| outcome(name, seed, cases, &strategy, &test)) }
     }
 
     /// Tries the suite's cases in parallel, and shrinks the first that fails.
     pub fn run(&self, suite: Suite) -> Outcome {
-        (self.run)(suite)
+        self.run_cases(suite.seed, 0..suite.cases)
+    }
+
+    /// Tries some of a seed's cases, such as the one whose [`Failure::index`] a longer run gave.
+    pub fn run_cases(&self, seed: u64, cases: Range<u32>) -> Outcome {
+        (self.run)(seed, cases)
     }
 }
 
-impl Suite {
-    fn outcome<S: Strategy + Sync, M: Into<Option<Measure>>>(
-        self,
-        property: &'static str,
-        strategy: &S,
-        test: impl Fn(&S::Value) -> Result<M, Violation> + Sync,
-    ) -> Outcome {
-        let judge = |case: &S::Value| match catch_unwind(AssertUnwindSafe(|| test(case))) {
-            Ok(verdict) => verdict.map(Into::into),
-            Err(_) => Err(Violation::Broken("it panicked".into())),
-        };
-        let tally = self.tally(&|index| judge(&self.case(strategy, index).current()));
-        let failure = tally.first_failure.map(|(index, mut violation)| {
-            let mut tree = self.case(strategy, index);
-            let mut input = tree.current();
-            let mut moved = tree.simplify();
-            for _ in 0..SHRINK_STEPS {
-                if !moved {
-                    break;
+fn outcome<S: Strategy + Sync, M: Into<Option<Measure>>>(
+    property: &'static str,
+    seed: u64,
+    cases: Range<u32>,
+    strategy: &S,
+    test: impl Fn(&S::Value) -> Result<M, Violation> + Sync,
+) -> Outcome {
+    let judge = |case: &S::Value| match catch_unwind(AssertUnwindSafe(|| test(case))) {
+        Ok(verdict) => verdict.map(Into::into),
+        Err(_) => Err(Violation::Broken("it panicked".into())),
+    };
+    let tally = tally(cases.clone(), &|index| judge(&case(strategy, seed, index).current()));
+    let failure = tally.first_failure.map(|(index, mut violation)| {
+        let mut tree = case(strategy, seed, index);
+        let mut input = tree.current();
+        let mut moved = tree.simplify();
+        for _ in 0..SHRINK_STEPS {
+            if !moved {
+                break;
+            }
+            let smaller = tree.current();
+            moved = match judge(&smaller) {
+                Ok(_) => tree.complicate(),
+                Err(found) => {
+                    (input, violation) = (smaller, found);
+                    tree.simplify()
                 }
-                let smaller = tree.current();
-                moved = match judge(&smaller) {
-                    Ok(_) => tree.complicate(),
-                    Err(found) => {
-                        (input, violation) = (smaller, found);
-                        tree.simplify()
-                    }
-                };
-            }
-            Failure { index, violation, input: format!("{input:?}") }
-        });
-        let Tally { discarded, failed, worst, .. } = tally;
-        Outcome { property, cases: self.cases, discarded, failed, worst, failure }
-    }
+            };
+        }
+        Failure { index, violation, input: format!("{input:?}") }
+    });
+    let Tally { discarded, failed, worst, .. } = tally;
+    Outcome { property, cases: cases.len() as u32, discarded, failed, worst, failure }
+}
 
-    /// Each case has a generator of its own, so the order of work cannot matter.
-    pub(super) fn case<S: Strategy>(self, strategy: &S, index: u32) -> S::Tree {
-        let mut seed = [0; 16];
-        let run = fastrand::Rng::with_seed(self.seed).u64(..);
-        fastrand::Rng::with_seed(run ^ u64::from(index)).fork().fill(&mut seed);
-        let random = TestRng::from_seed(RngAlgorithm::XorShift, &seed);
-        let tree = strategy.new_tree(&mut TestRunner::new_with_rng(Config::default(), random));
-        tree.expect("the strategy's filters reject nearly everything")
-    }
+/// Each case has a generator of its own, so the order of work cannot matter.
+pub(super) fn case<S: Strategy>(strategy: &S, seed: u64, index: u32) -> S::Tree {
+    let run = fastrand::Rng::with_seed(seed).u64(..);
+    let mut seed = [0; 16];
+    fastrand::Rng::with_seed(run ^ u64::from(index)).fork().fill(&mut seed);
+    let random = TestRng::from_seed(RngAlgorithm::XorShift, &seed);
+    let tree = strategy.new_tree(&mut TestRunner::new_with_rng(Config::default(), random));
+    tree.expect("the strategy's filters reject nearly everything")
+}
 
-    fn tally(self, judge: &(dyn Fn(u32) -> Result<Option<Measure>, Violation> + Sync)) -> Tally {
-        let one = |index| match judge(index) {
-            Ok(worst) => Tally { worst, discarded: worst.is_none().into(), ..Tally::default() },
-            Err(violation) => {
-                Tally { failed: 1, first_failure: Some((index, violation)), ..Tally::default() }
-            }
-        };
-        (0..self.cases).into_par_iter().map(one).reduce(Tally::default, Tally::then)
-    }
+fn tally(cases: Range<u32>, judge: &(dyn Fn(u32) -> Result<Option<Measure>, Violation> + Sync)) -> Tally {
+    let one = |index| match judge(index) {
+        Ok(worst) => Tally { worst, discarded: worst.is_none().into(), ..Tally::default() },
+        Err(violation) => Tally { failed: 1, first_failure: Some((index, violation)), ..Tally::default() },
+    };
+    cases.into_par_iter().map(one).reduce(Tally::default, Tally::then)
 }
 
 #[derive(Default)]

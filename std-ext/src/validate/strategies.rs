@@ -9,6 +9,8 @@ use fastrand::Rng;
 use proptest::collection::vec;
 use proptest::prelude::{Just, Strategy, any, prop_oneof};
 
+use super::check::cosine_tolerance;
+use super::oracle;
 use super::plain::{add, combination, dot, epsilon, reject, stack, unit};
 use crate::{Matrix, Real};
 
@@ -19,6 +21,17 @@ pub struct ConePair<T> {
     pub a: Matrix<T>,
     /// The generators of the other.
     pub b: Matrix<T>,
+}
+
+/// Two cones that determine their angles, with the answer.
+#[derive(Clone, Debug)]
+pub struct SeparatedPair<T> {
+    /// The two cones.
+    pub cones: ConePair<T>,
+    /// The exact cosines, in order of discovery.
+    pub cosines: Vec<f64>,
+    /// The error that rounding in `T` may leave in them.
+    pub bound: f64,
 }
 
 /// A point to project onto a cone.
@@ -43,7 +56,7 @@ pub struct SubspacePair<T> {
     pub angles: Vec<T>,
 }
 
-/// Cones whose generators may be sparse, zero, repeated, opposite, dependent or nearly parallel.
+/// Makes cones whose generators may be sparse, zero, repeated, opposite, dependent or nearly parallel.
 pub fn cones<T: Real>(
     generators: RangeInclusive<usize>,
     dimension: RangeInclusive<usize>,
@@ -52,7 +65,7 @@ pub fn cones<T: Real>(
         .prop_map(|(recipes, dimension, signed)| stack(&grow(&[], &recipes, dimension, signed)))
 }
 
-/// Pairs of such cones, most of them plain. Some share a ray.
+/// Makes pairs of cones, most of them plain. Some have the faults of [`cones`], or share a ray.
 pub fn cone_pairs<T: Real>(
     generators: RangeInclusive<usize>,
     dimension: RangeInclusive<usize>,
@@ -64,7 +77,20 @@ pub fn cone_pairs<T: Real>(
     })
 }
 
-/// Such cones, with points in general position, on a face, near one, or at zero.
+/// Makes pairs of cones whose optima are well separated in `T`, of up to [`oracle::MAX_GENERATORS`] each.
+///
+/// They are those of [`cone_pairs`] that have a [`cosine_tolerance`]. The oracle alone decides that.
+pub fn separated_pairs<T: Real>(
+    generators: RangeInclusive<usize>,
+    dimension: RangeInclusive<usize>,
+) -> impl Strategy<Value = SeparatedPair<T>> {
+    cone_pairs(generators, dimension).prop_filter_map("the pair does not determine its angles", |cones| {
+        let exact = oracle::angles(cones.a.rows(), cones.b.rows()).ok()?;
+        Some(SeparatedPair { bound: cosine_tolerance::<T>(&exact)?, cosines: exact.cosines, cones })
+    })
+}
+
+/// Makes [`cones`], with points in general position, on a face, near one, or at zero.
 pub fn nnls_problems<T: Real>(
     generators: RangeInclusive<usize>,
     dimension: RangeInclusive<usize>,
@@ -84,7 +110,7 @@ pub fn nnls_problems<T: Real>(
     })
 }
 
-/// Subspaces of the given ranks. Their angles may be zero, tiny, repeated, nearly right or right.
+/// Makes pairs of subspaces of the given ranks. Their angles may be zero, tiny, repeated, nearly right or right.
 pub fn subspace_pairs<T: Real>(rank: RangeInclusive<usize>) -> impl Strategy<Value = SubspacePair<T>> {
     (rank.clone(), rank, 0..6usize, any::<bool>(), seeds()).prop_map(
         |(rank_a, rank_b, spare, plain, seed)| {

@@ -14,12 +14,12 @@ pub struct Measure {
 }
 
 impl Measure {
-    /// The share of the bound that the error takes up.
+    /// Returns the share of the bound that the error takes up.
     pub fn share(self) -> f64 {
         if self.error > 0.0 { self.error / self.bound } else { 0.0 }
     }
 
-    /// Whichever is nearer its bound, or `self` in a tie.
+    /// Returns whichever is nearer its bound, or `self` in a tie.
     pub fn or_worse(self, other: Self) -> Self {
         if other.share() > self.share() { other } else { self }
     }
@@ -61,7 +61,7 @@ pub fn within(what: &'static str, error: f64, bound: f64) -> Verdict {
     }
 }
 
-/// The first violation, or else the error that came nearest its bound.
+/// Returns the first violation, or else the error that came nearest its bound.
 pub fn all(verdicts: impl IntoIterator<Item = Verdict>) -> Verdict {
     let worst = verdicts.into_iter().reduce(|worst, next| Ok(worst?.or_worse(next?)));
     worst.unwrap_or(within("nothing", 0.0, 0.0))

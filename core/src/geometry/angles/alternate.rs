@@ -1,18 +1,15 @@
 //! Alternating projections from one start to a locally closest pair (eq. 7, Algorithm 1).
-//!
-//! While the supports stay, a round is a linear map, whose limit is the top canonical pair of the two
-//! faces. Squaring the map reaches that limit in a few steps, however slowly the rounds would.
 
 use core::mem;
 
-use super::deflate::Side;
+use super::MANY_GENERATORS;
+use super::face::Face;
+use super::limit::{approach, top_direction};
 use crate::kernels::Lanes;
 use crate::math::slice::Slice;
 use crate::math::vector::magnitude;
-use crate::nnls::active_set::{ActiveSet, Support};
-use crate::nnls::panels::{Padded, Panels, PanelsRef, padded};
-use crate::nnls::tableau::{Resolution, Tableau, gather};
-use crate::{Real, Result, Rows, Scratch};
+use crate::nnls::panels::{Padded, padded};
+use crate::{Real, Result, Scratch};
 
 /// A start takes one or two projections a generator. Only rounding could keep one going for this many.
 const MOST_PROJECTIONS_EACH: usize = 100;
@@ -23,6 +20,12 @@ const MOST_PATIENCE: usize = 24;
 /// Near the top the cosine is flat, so a few steps may still move the pair though they gain nothing.
 const MOST_IDLE: usize = 4;
 
+/// Few starts are stopped short of the limit this often, unless they zigzag along the edge of a face.
+const MOST_BLOCKED: usize = 8;
+
+/// A rough limit tells apart squared cosines that differ by this share: 12 squarings, of 38 in `f64`.
+const ROUGH: f32 = 1.0 / 4096.0;
+
 /// cos² of a pair, and a bound on its rounding, which grows with the supports and as the weights cancel.
 #[derive(Clone, Copy)]
 pub(super) struct Closeness<T> {
@@ -30,94 +33,12 @@ pub(super) struct Closeness<T> {
     pub error: T,
 }
 
-/// One cone, and its point of the pair.
-pub(super) struct Face<'a, T, L> {
-    pub set: ActiveSet<'a, T, Tableau<'a, T, L>>,
-    pub cross: PanelsRef<'a, T, L>,
-    /// Room for one vector. A start is given here.
-    pub spare: &'a mut [T],
-    /// 0 for cone A, and 1 for B.
-    index: u32,
-}
-
 pub(super) struct Alternation<'a, T, L> {
     pub faces: [Face<'a, T, L>; 2],
-    powers: [&'a mut [T]; 2],
-    floor: T,
+    pub powers: [&'a mut [T]; 2],
+    pub floor: T,
     /// Fingerprints of the supports where the latest starts ended.
     solved: [u32; 8],
-}
-
-impl<'a, T: Real, L: Lanes<T>> Face<'a, T, L> {
-    /// Also returns the side's `pair`, for the answer.
-    pub fn new(
-        side: &'a mut Side<T, L>,
-        index: u32,
-        resolution: Resolution<T>,
-        scratch: &mut Scratch<'a, T>,
-    ) -> Result<(Self, &'a mut [T])> {
-        let Side { own, cross, flags, pair } = side;
-        own.lanes.vectorize(
-            #[inline(always)]
-            || {
-                let tableau = Tableau::new(own.view(), flags.len(), resolution, scratch)?;
-                let (weights, spare) = (scratch.reals(pair.len())?, scratch.reals(pair.len())?);
-                weights.fill(T::zero());
-                Ok((
-                    Self { set: ActiveSet::new(tableau, weights, flags), cross: cross.view(), spare, index },
-                    &mut **pair,
-                ))
-            },
-        )
-    }
-
-    #[inline(always)]
-    fn members(&self) -> &[u32] {
-        self.set.support.members()
-    }
-
-    /// A number that is the same for the same support of the same cone, and almost never for another.
-    #[inline(always)]
-    fn fingerprint(&self) -> u32 {
-        self.members().iter().fold(0, |sum: u32, member| {
-            let key = (2 * member + self.index + 1).wrapping_mul(0x9E37_79B1);
-            sum.wrapping_add((key ^ (key >> 15)).wrapping_mul(0x85EB_CA6B).rotate_left(13))
-        })
-    }
-
-    /// The product of the weights with a padded vector.
-    #[inline(always)]
-    fn weigh(&self, vector: &[T]) -> T {
-        self.cross.lanes.dot(self.set.weights, vector)
-    }
-
-    /// The squared length of the point.
-    #[inline(always)]
-    fn square(&mut self) -> T {
-        self.set.support.gram.sum_rows(self.set.weights.head(self.set.flags.len()), self.spare);
-        self.weigh(self.spare)
-    }
-
-    /// Projects the point of the other cone that has these weights, after scaling them to a sum of
-    /// magnitudes of 1. Returns whether the support changed.
-    #[inline(always)]
-    fn project(&mut self, weights: &mut [T]) -> bool {
-        let count = self.cross.height();
-        let sum = magnitude(weights.head(count));
-        let scale = if sum > T::zero() { T::one() / sum } else { sum };
-        self.cross.sum_rows(weights.head(count), self.set.support.target);
-        self.cross.lanes.scale(self.set.support.target, scale);
-        self.cross.lanes.scale(weights, scale);
-        self.set.support.aim(T::one());
-        self.set.solve().changes > 0
-    }
-
-    /// Makes `spare` the least-squares weights, on this face, of the `other` face's `spare`.
-    #[inline(always)]
-    fn follow(&mut self, other: &Face<T, L>) {
-        self.cross.sum_chosen(other.members(), other.spare, self.spare);
-        self.set.support.apply(self.spare);
-    }
 }
 
 impl<'a, T: Real, L: Lanes<T>> Alternation<'a, T, L> {
@@ -154,6 +75,7 @@ impl<'a, T: Real, L: Lanes<T>> Alternation<'a, T, L> {
         let [a, b] = &mut self.faces;
         let (mut source, mut target) = if from == 0 { (a, b) } else { (b, a) };
         let (mut quiet, mut at_limit, mut reached, mut idle) = (0, false, T::zero(), 0);
+        let (mut blocked, mut arrived) = (0, false);
         let most = MOST_PROJECTIONS_EACH * (source.set.flags.len() + target.set.flags.len());
         for step in 0..=most {
             let weights = if step == 0 { &mut *source.spare } else { &mut *source.set.weights };
@@ -179,7 +101,9 @@ impl<'a, T: Real, L: Lanes<T>> Alternation<'a, T, L> {
             let square = (product / lengths[0]) * (product / lengths[1]);
             let rays = source.members().len() == 1 || target.members().len() == 1;
             idle += usize::from(square <= reached);
-            if at_limit || rays || idle > MOST_IDLE || step == most {
+            let large = source.members().len() > MANY_GENERATORS;
+            let shared = large && square > T::one() - self.floor;
+            if at_limit || rays || shared || idle > MOST_IDLE || step == most {
                 self.solved.iter_mut().fold(supports, |newer, older| mem::replace(older, newer));
                 let size = magnitude(target.set.weights.head(target.set.flags.len()));
                 let terms = T::from_usize(2 * (source.members().len() + target.members().len()));
@@ -187,81 +111,24 @@ impl<'a, T: Real, L: Lanes<T>> Alternation<'a, T, L> {
                 let sound = square > T::zero() && error > T::zero() && (square + error).is_finite();
                 return sound.then_some(Closeness { square: square.min(T::one()), error });
             }
-            top_direction(source, target, &mut self.powers, self.floor);
-            (quiet, at_limit, reached) = (0, approach(source, target), reached.max(square));
+            (quiet, reached) = (0, reached.max(square));
+            // A projection brings back the generator that blocked the way. So to end a zigzag, the faces
+            // shrink until their limit lies inside them, as in the inner loop of Lawson and Hanson.
+            let shrink = blocked >= MOST_BLOCKED + source.members().len() / 4;
+            // Most limits are blocked, so a large face gets a rough one until that has been reached.
+            let rough = large && !arrived;
+            let floor = if rough { T::from_f32(ROUGH) } else { self.floor };
+            loop {
+                let members = source.members().len() + target.members().len();
+                top_direction(source, target, &mut self.powers, floor);
+                arrived = approach(source, target, shrink);
+                if source.members().len() + target.members().len() == members {
+                    break;
+                }
+            }
+            at_limit = arrived && !rough;
+            blocked += usize::from(!arrived);
         }
         None
     }
-}
-
-/// Writes into the `spare` of `source` its half of the two faces' top canonical pair, at any scale.
-#[inline(always)]
-fn top_direction<T: Real, L: Lanes<T>>(
-    source: &mut Face<T, L>,
-    target: &mut Face<T, L>,
-    [power, next]: &mut [&mut [T]; 2],
-    floor: T,
-) {
-    let size = source.members().len();
-    let length = padded(size, L::WIDTH);
-    let (power, next) = (power.head_mut(size * length), next.head_mut(size * length));
-    power.fill(T::zero());
-    for row in 0..size {
-        target.cross.copy_row(source.members().at(row) as usize, target.spare);
-        target.set.support.apply(target.spare);
-        source.follow(target);
-        gather(source.spare, source.set.support.members(), power.tail_mut(row * length));
-    }
-
-    // The eigenvalues are powers of cos², so the trace of the square nears the square of the trace as
-    // the largest takes over. Those closer than `floor` are a tie, and any mixture will do.
-    let trace_of =
-        |matrix: &[T]| (0..size).fold(T::zero(), |sum, index| sum + matrix.at(index * (length + 1)));
-    let (mut trace, mut resolved) = (trace_of(power), T::one());
-    while resolved > floor && trace > T::zero() {
-        let (rows, scale) = (Rows::strided(power, size, length, length), T::one() / (trace * trace));
-        if size > L::WIDTH {
-            T::combine(rows, rows, next, length);
-        } else {
-            // Rows of one vector are a panel, and too little work to pay for a call.
-            let panel = Panels::over(source.cross.lanes, &*power, size);
-            for (row, out) in power.rows(L::WIDTH).zip(next.rows_mut(L::WIDTH)) {
-                panel.sum_rows(row, out);
-            }
-        }
-        (trace, resolved) = (trace_of(next) * scale, resolved * T::from_f32(0.5));
-        source.cross.lanes.set_scaled(power, scale, next);
-        if (T::one() - trace) * (T::one() - trace) < T::epsilon() {
-            break;
-        }
-    }
-    let (members, image) = (source.set.support.members(), next.head_mut(length));
-    image.fill(T::zero());
-    for (&member, row) in members.iter().zip(power.rows(length)) {
-        source.cross.lanes.add(image, source.set.weights.at(member as usize), row);
-    }
-    members.iter().zip(&*image).for_each(|(&member, &weight)| source.spare.put(member as usize, weight));
-}
-
-/// Moves the source's weights toward its `spare` until a weight of either face reaches zero. Returns
-/// whether they got there.
-#[inline(always)]
-fn approach<T: Real, L: Lanes<T>>(source: &mut Face<T, L>, target: &mut Face<T, L>) -> bool {
-    let (mut along, mut sum) = (T::zero(), T::zero());
-    for &member in source.members() {
-        along += source.spare.at(member as usize) * source.set.support.target.at(member as usize);
-        sum += source.spare.at(member as usize).abs();
-    }
-    let scale = if along < T::zero() { -T::one() } else { T::one() } / sum;
-    if !(scale.is_finite() && sum.is_finite()) {
-        return false;
-    }
-    source.cross.lanes.scale(source.spare, scale);
-    target.follow(source);
-    let step = source.set.reach(source.spare).0.min(target.set.reach(target.spare).0);
-    for &member in source.set.support.members() {
-        let goal = source.spare.at(member as usize);
-        source.set.weights.update(member as usize, |weight| *weight += step * (goal - *weight));
-    }
-    step == T::one()
 }

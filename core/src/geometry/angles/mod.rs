@@ -9,11 +9,15 @@
 
 mod alternate;
 mod deflate;
+mod exhaustive;
+mod face;
 mod grams;
+mod limit;
 mod pairs;
 mod spans;
 mod starts;
 
+pub use exhaustive::EXACT_GENERATORS;
 pub use grams::{Grams, grams_need};
 pub use pairs::{Pairs, cone_pairs, cone_pairs_need};
 
@@ -25,21 +29,27 @@ use crate::nnls::tableau::tableau_need;
 use crate::{Need, Real, Result, Scratch};
 use deflate::Cones;
 
+/// A thorough search starts from at most this many generators of a cone. More would take minutes.
+const MANY_GENERATORS: usize = 64;
+/// Its starts where the product of the two counts is past the square of that.
+const FEW_STARTS: usize = 4;
+
 /// How hard to look, and for how many angles. Nothing is random.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Search {
     /// The most starts for each angle, of which there is always one. The problem is not convex, so more
-    /// find the closest pair more surely. With more than cone B has generators, every generator of either
-    /// cone is a start.
+    /// find the closest pair more surely. With more than cone B has generators, the search is
+    /// [thorough](Self::THOROUGH).
     pub starts: usize,
     /// The most angles to find. The similarity is the mean over those found.
     pub angles: usize,
 }
 
 impl Search {
-    /// Every angle, from every start. This is the default.
+    /// The default search: for every angle, from every generator of both cones.
     ///
-    /// Where both cones have more than 64 generators that would take minutes, so it makes 4 starts.
+    /// It is exact for cones of up to [`EXACT_GENERATORS`] in all. A cone of more than 64 gives 64 starts,
+    /// and where the product of the two counts is past 64², the search makes the 4 most promising.
     pub const THOROUGH: Self = Self::with_starts(usize::MAX);
 
     /// Returns a search for every angle, from the most promising `starts`.
@@ -92,11 +102,15 @@ pub fn similarity<T: Real>(cosines: &[T]) -> T {
 /// The weights of p and q on the unit generators, and whether the two are one ray.
 type OnPair<'a, T> = &'a mut dyn FnMut([&[T]; 2], bool);
 
+/// The number of angles found so far, and the number that there are.
+type OnAngle<'a> = &'a mut dyn FnMut(usize, usize);
+
 /// What a caller needs. The less, the sooner the search can stop.
 enum Wanted<'a, T> {
     /// Only the sum of the squared cosines has to be right.
     Sum,
-    Squares,
+    /// Each squared cosine, with a call before the search for it.
+    Squares(OnAngle<'a>),
     Pairs(OnPair<'a, T>),
 }
 
@@ -114,13 +128,26 @@ impl<T: Real> Grams<'_, T> {
     ///
     /// Fails as [`similarity`](Self::similarity) does.
     pub fn cosines<'s>(self, search: Search, scratch: Scratch<'s, T>) -> Result<&'s [T]> {
-        Ok(roots(self.squares(search, Wanted::Squares, scratch)?))
+        self.cosines_with_progress(search, scratch, |_, _| {})
+    }
+
+    /// Computes the cosines, telling `progress` how many have been found and how many there are.
+    ///
+    /// Fails as [`similarity`](Self::similarity) does.
+    pub fn cosines_with_progress<'s>(
+        self,
+        search: Search,
+        scratch: Scratch<'s, T>,
+        mut progress: impl FnMut(usize, usize),
+    ) -> Result<&'s [T]> {
+        Ok(roots(self.squares(search, Wanted::Squares(&mut progress), scratch)?))
     }
 
     fn squares<'s>(self, search: Search, wanted: Wanted<T>, scratch: Scratch<'s, T>) -> Result<&'s mut [T]> {
         let [a, b] = self.counts()?;
-        let too_large = search.starts == Search::THOROUGH.starts && a.min(b) > 64;
-        let search = if too_large { Search { starts: 4, ..search } } else { search };
+        let too_large =
+            search.starts == Search::THOROUGH.starts && a.saturating_mul(b) > MANY_GENERATORS.pow(2);
+        let search = if too_large { Search { starts: FEW_STARTS, ..search } } else { search };
         scratch.require(angles_need(a, b))?;
         let roomy = scratch.require(angles_fast_need(a, b)).is_ok();
         let job = SquaredCosines { grams: self, search, wanted, scratch };
@@ -151,6 +178,9 @@ impl<'s, T: Real> Job<T> for SquaredCosines<'_, '_, 's, T> {
         let squares = squares.head_mut(rank.min(search.angles));
         squares.fill(T::zero());
         for found in 0..squares.len() {
+            if let Wanted::Squares(progress) = &mut wanted {
+                progress(found, squares.len());
+            }
             if cones.are_spans() && !matches!(wanted, Wanted::Pairs(_)) {
                 let sum_only = matches!(wanted, Wanted::Sum) && squares.len() == rank;
                 cones.canonical_squares(squares.tail_mut(found), sum_only, scratch)?;

@@ -2,8 +2,10 @@
 
 use core::hint::select_unpredictable;
 
-use super::alternate::{Alternation, Closeness, Face};
+use super::MANY_GENERATORS;
+use super::alternate::{Alternation, Closeness};
 use super::deflate::Cones;
+use super::face::Face;
 use crate::kernels::Lanes;
 use crate::math::slice::Slice;
 use crate::math::vector::largest;
@@ -26,9 +28,14 @@ impl<T: Real, L: Lanes<T>> Cones<'_, T, L> {
         if starts > count {
             best.try_every_generator();
             best.try_opposite();
+            best.try_every_face();
             return Ok(best.square);
         }
         for start in 0..starts.max(1) {
+            // No pair is closer than a shared ray.
+            if best.square > T::one() - best.alternation.floor {
+                break;
+            }
             if start == 1 && best.try_opposite() {
                 continue;
             }
@@ -83,17 +90,19 @@ impl<T: Real, L: Lanes<T>> Cones<'_, T, L> {
 }
 
 /// The closest pair so far.
-struct Best<'a, T, L> {
-    alternation: Alternation<'a, T, L>,
+pub(super) struct Best<'a, T, L> {
+    pub alternation: Alternation<'a, T, L>,
     pair: [&'a mut [T]; 2],
-    square: T,
-    error: T,
+    pub square: T,
+    pub error: T,
 }
 
 impl<T: Real, L: Lanes<T>> Best<'_, T, L> {
+    /// Starts from every generator, or from evenly spaced ones in a cone that has many.
     fn try_every_generator(&mut self) {
         for side in [1, 0] {
-            for generator in 0..self.alternation.faces[side % 2].set.flags.len() {
+            let count = self.alternation.faces[side % 2].set.flags.len();
+            for generator in (0..count).step_by(count.div_ceil(MANY_GENERATORS).max(1)) {
                 let flag = self.alternation.faces[side % 2].set.flags.at(generator);
                 for negative in [false, true] {
                     if flag & DEAD == 0 && (flag & FREE != 0 || !negative) && !self.is_perfect() {
@@ -104,7 +113,7 @@ impl<T: Real, L: Lanes<T>> Best<'_, T, L> {
         }
     }
 
-    fn is_perfect(&self) -> bool {
+    pub fn is_perfect(&self) -> bool {
         self.square - self.error > T::one() - T::from_f32(10.0) * T::epsilon()
     }
 
@@ -130,7 +139,7 @@ impl<T: Real, L: Lanes<T>> Best<'_, T, L> {
         any
     }
 
-    fn try_from(&mut self, side: usize) {
+    pub fn try_from(&mut self, side: usize) {
         // Between pairs that rounding cannot tell apart, the simpler wins.
         if let Some(Closeness { square, error }) = self.alternation.run(side)
             && (self.square == T::zero() || square - error > self.square - self.error)

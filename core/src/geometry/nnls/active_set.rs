@@ -11,7 +11,7 @@ pub(crate) const FREE: u32 = 1;
 /// It is no part of the problem.
 pub(crate) const DEAD: u32 = 2;
 /// It is in the support.
-pub(super) const MEMBER: u32 = 4;
+pub(crate) const MEMBER: u32 = 4;
 /// It failed to enter the present support.
 const REFUSED: u32 = 8;
 
@@ -105,15 +105,24 @@ impl<'a, T: Real, S: Support<T>> ActiveSet<'a, T, S> {
             members.iter().for_each(|&member| self.weights.put(member as usize, goal.at(member as usize)));
             return false;
         };
-        for &member in members {
-            self.weights
-                .update(member as usize, |weight| *weight += step * (goal.at(member as usize) - *weight));
-        }
-        let leaving = members.at(place) as usize;
+        move_weights(self.weights, members, goal, step);
+        self.remove(place);
+        true
+    }
+
+    /// Moves the members' weights this share of the way to `goal`.
+    #[inline(always)]
+    pub fn step_toward(&mut self, goal: &[T], step: T) {
+        move_weights(self.weights, self.support.members(), goal, step);
+    }
+
+    /// Takes the member at this place out of the support.
+    #[inline(always)]
+    pub fn remove(&mut self, place: usize) {
+        let leaving = self.support.members().at(place) as usize;
         self.weights.put(leaving, T::zero());
         self.flags.update(leaving, |flag| *flag &= !MEMBER);
         self.support.leave(place);
-        true
     }
 
     /// Adds the steepest generator that can enter. Returns whether there was one.
@@ -138,5 +147,12 @@ impl<'a, T: Real, S: Support<T>> ActiveSet<'a, T, S> {
             self.flags.iter_mut().for_each(|flag| *flag &= !REFUSED);
         }
         widened
+    }
+}
+
+#[inline(always)]
+fn move_weights<T: Real>(weights: &mut [T], members: &[u32], goal: &[T], step: T) {
+    for &member in members {
+        weights.update(member as usize, |weight| *weight += step * (goal.at(member as usize) - *weight));
     }
 }

@@ -66,6 +66,13 @@ impl<'a, T: Real, L: Lanes<T>> Tableau<'a, T, L> {
         Ok(Self { gram, target, resolution, tolerance, rows, members, size: 0, values, pivot_row, factors })
     }
 
+    /// Empties the support.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.size = 0;
+        self.values.copy_from(self.target);
+    }
+
     /// Solves for a new `target`, whose products have the rounding of sums of size `scale`.
     #[inline(always)]
     pub fn aim(&mut self, scale: T) {
@@ -123,8 +130,9 @@ impl<'a, T: Real, L: Lanes<T>> Tableau<'a, T, L> {
         self.gram.lanes.vectorize(
             #[inline(always)]
             || {
-                self.values.copy_from(self.target);
-                for place in 0..core::mem::take(&mut self.size) {
+                let size = self.size;
+                self.clear();
+                for place in 0..size {
                     let generator = self.members.at(place) as usize;
                     let (pivot, error) = self.border(generator);
                     self.append(generator, pivot.max(error).max(self.resolution.noise));

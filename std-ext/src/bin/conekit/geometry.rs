@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 use conekit::cone::{Comparer, Cone, ConeAngles, Status};
 use conekit::input::{Recording, read_pair};
 use conekit::subspace::{CanonicalAngles, canonical_angles};
-use conekit::{Error, Result};
+use conekit::{Error, NumericsError, Result};
+use indicatif::ProgressBar;
 use serde_json::json;
 
-use crate::output::{notes, row, table, warn};
+use crate::output::{notes, progress, row, table, warn};
 use crate::reading::Reading;
 
 #[derive(clap::Args)]
 pub struct Angles {
-    /// The generators of one cone, one a row
+    /// The generators of one cone, one a row; at most 2048, unless spans are compared
     a: PathBuf,
     /// The generators of the other
     b: PathBuf,
@@ -45,10 +46,17 @@ impl Angles {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
         let [a, b] = read(&self.a, &self.b, &self.reading)?.map(|set| set.frames);
         let (cosines, angles, similarity) = if self.subspace {
+            let _spinner = progress("finding angles", None);
             let CanonicalAngles { cosines, angles, similarity } = canonical_angles(&a, &b)?;
             (cosines, angles, similarity)
         } else {
-            let ConeAngles { cosines, angles, similarity } = Comparer::default().angles(&a, &b)?;
+            let bar = progress("finding angles", Some(a.count().min(b.count())));
+            let found = Comparer::default().angles_with_progress(&a, &b, |found, all| {
+                bar.set_length(all as u64);
+                bar.set_position(found as u64);
+            });
+            let larger = if a.count() >= b.count() { &self.a } else { &self.b };
+            let ConeAngles { cosines, angles, similarity } = found.map_err(|error| error.in_file(larger))?;
             (cosines, angles, similarity)
         };
         if self.json {
@@ -77,15 +85,19 @@ impl Project {
         let [generators, points] = read(&self.cone, &self.points, &self.reading)?;
         let mut cone = Cone::new(&generators.frames).map_err(|error| error.in_file(&self.cone))?;
         let mut rows = vec![row!["point", "residual", "angle", "weights"]];
-        for (number, point) in (1..).zip(points.frames.rows().iter()) {
+        // Lines of JSON show the progress themselves.
+        let bar = if self.json {
+            ProgressBar::hidden()
+        } else {
+            progress("projecting", Some(points.frames.count()))
+        };
+        for (number, point) in (1..).zip(bar.wrap_iter(points.frames.rows().iter())) {
             let found = cone.project(point).map_err(|error| error.in_file(&self.points))?;
-            let doubt = |cause| Error::invalid(format!("row {number}: {cause}")).in_file(&self.points);
+            let (row, doubt) = (number - 1, |cause| Error::from(cause).in_file(&self.points));
             match found.status {
                 Status::Optimal => {}
-                Status::Inexact => {
-                    warn(&doubt("the best weights cannot be expressed in f64; the residual is that of these"))
-                }
-                _ => return Err(doubt("the search for the weights did not end")),
+                Status::Inexact => bar.suspend(|| warn(&doubt(NumericsError::Inexact { row }))),
+                _ => return Err(doubt(NumericsError::Unsolved { row })),
             }
             if self.json {
                 writeln!(
@@ -103,6 +115,7 @@ impl Project {
                 ]);
             }
         }
+        drop(bar);
         Ok(if self.json { Ok(()) } else { table(out, 4, &rows) }?)
     }
 }

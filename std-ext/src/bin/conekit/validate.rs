@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
+use conekit::Result;
 use conekit::cone::Search;
 use conekit::validate::{Misses, Outcome, Property, Suite};
-use conekit::{Error, Result};
 use serde_json::json;
 
 use crate::output::{progress, row, table};
@@ -20,8 +20,11 @@ pub struct Validate {
     #[arg(long, value_name = "S", default_value_t = Suite::default().seed)]
     seed: u64,
     /// Try only the properties whose names contain this text.
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", value_parser = part_of_a_name)]
     only: Option<String>,
+    /// Try only this case of each property, as numbered in the report of a failure.
+    #[arg(long, value_name = "N", conflicts_with_all = ["cases", "misses"])]
+    case: Option<u32>,
     /// Count instead how often the search for cone angles misses the global optimum.
     #[arg(long, conflicts_with = "only")]
     misses: bool,
@@ -38,41 +41,26 @@ impl Validate {
             return self.count_misses(suite, out).map(|()| true);
         }
         let mut failures = 0;
-        for (group, properties) in self.groups()? {
+        for (group, properties) in groups(self.only.as_deref().unwrap_or_default()) {
             failures += self.try_group(suite, group, &properties, out)?;
         }
         match failures {
             _ if self.json => {}
-            0 => writeln!(out, "Every property held on {cases} cases, from seed {seed}.")?,
-            _ => {
-                writeln!(out, "Properties that failed: {failures}. To repeat: --cases {cases} --seed {seed}")?
+            0 => {
+                let tried = self.case.map_or(format!("{cases} cases"), |case| format!("case {case}"));
+                writeln!(out, "Every property held on {tried}, from seed {seed}.")?
             }
+            _ => writeln!(out, "Properties that failed: {failures}. To repeat one: --seed {seed} --case N")?,
         }
         Ok(failures == 0)
-    }
-
-    fn groups(&self) -> Result<Vec<(&'static str, Vec<Property>)>> {
-        let text = self.only.as_deref().unwrap_or_default();
-        let mut groups = vec![
-            ("f32", Property::of_algorithms::<f32>()),
-            ("f64", Property::of_algorithms::<f64>()),
-            ("models", Property::of_models()),
-        ];
-        groups.retain_mut(|(_, properties)| {
-            properties.retain(|property| property.name.to_lowercase().contains(&text.to_lowercase()));
-            !properties.is_empty()
-        });
-        if groups.is_empty() {
-            let advice = "`conekit validate --cases 1` lists them";
-            return Err(Error::invalid(format!("no property's name contains {text:?}; {advice}")));
-        }
-        Ok(groups)
     }
 
     /// Prints one group's outcomes, and returns the number of properties that failed.
     fn try_group(&self, suite: Suite, group: &str, list: &[Property], out: &mut dyn Write) -> Result<usize> {
         let bar = progress("validating", Some(list.len()));
-        let outcomes: Vec<_> = bar.wrap_iter(list.iter()).map(|property| property.run(suite)).collect();
+        let cases = self.case.map_or(0..suite.cases, |case| case..case.saturating_add(1));
+        let run = |property: &Property| property.run_cases(suite.seed, cases.clone());
+        let outcomes: Vec<_> = bar.wrap_iter(list.iter()).map(run).collect();
         drop(bar);
         if self.json {
             outcomes.iter().try_for_each(|outcome| line(out, group, outcome))?;
@@ -98,6 +86,25 @@ impl Validate {
         }
         Ok(if self.json { write!(out, "{lines}") } else { table(out, 0, &rows) }?)
     }
+}
+
+/// The properties whose names contain `text`, in groups that are not empty.
+fn groups(text: &str) -> Vec<(&'static str, Vec<Property>)> {
+    let mut groups = vec![
+        ("f32", Property::of_algorithms::<f32>()),
+        ("f64", Property::of_algorithms::<f64>()),
+        ("models", Property::of_models()),
+    ];
+    groups.retain_mut(|(_, properties)| {
+        properties.retain(|property| property.name.to_lowercase().contains(&text.to_lowercase()));
+        !properties.is_empty()
+    });
+    groups
+}
+
+fn part_of_a_name(text: &str) -> std::result::Result<String, &'static str> {
+    let unknown = "no property's name contains it; `conekit validate --cases 1` lists them";
+    if groups(text).is_empty() { Err(unknown) } else { Ok(text.into()) }
 }
 
 fn percent(part: u32, whole: u32) -> f64 {

@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use crate::cone::{Comparer, Cone, Search};
 use crate::linalg::{add, deviations, evenly, scatter, spanning_axes, stack, unit_rows};
+use crate::subspace::overlap;
 use crate::{Matrix, Real, Result, Rows};
 
 /// Up to this many cones, every pair counts.
@@ -46,8 +47,8 @@ fn rivals(cones: &[Matrix], classes: &[usize]) -> Result<Vec<(usize, usize)>> {
     let bases = cones.par_iter().map(basis).collect::<Result<Vec<Matrix>>>()?;
     let nearest = |own: usize| {
         let similarity = |other: usize| {
-            let cross = Matrix::products(bases[own].rows(), bases[other].rows());
-            f32::dot(cross.values(), cross.values()) / cross.count().min(cross.dimension()) as f32
+            let (own, other) = (&bases[own], &bases[other]);
+            overlap(own, other) / own.count().min(other.count()) as f32
         };
         let mut ranked: Vec<_> = others(own).map(|other| (similarity(other), other)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));

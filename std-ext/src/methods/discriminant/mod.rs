@@ -9,7 +9,7 @@ use crate::linalg::{
     Eigen, add_ridge, combine, deviations, principal_axes, products, scatter, spanning_axes, stack,
     symmetric_products, trace, unit_rows, whitener,
 };
-use crate::{Error, Matrix, Result, Rows};
+use crate::{Matrix, Result, Rows};
 
 /// Sw is singular, so it gains this many of its mean eigenvalues on the diagonal.
 const RIDGE: f64 = 0.3;
@@ -19,12 +19,12 @@ const LEAST_RIDGE: f64 = 1e-9;
 /// Which gaps make up the between-class scatter Sb.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gaps {
-    /// Those between vectors found in all cones at once, each cone being a class (Algorithm 2, eq. 10).
+    /// The gaps between vectors found in all cones at once, each cone being a class (Algorithm 2, eq. 10).
     Joint,
-    /// Those between each pair of cones of different classes (eq. 13). With many cones, only each one's
+    /// The gaps between each pair of cones of different classes (eq. 13). With many cones, only each one's
     /// nearest rivals count.
     Pairs,
-    /// The same, each weighted by the similarity of its pair (eq. 16-17).
+    /// The gaps between pairs, each weighted by the similarity of its pair (eq. 16-17).
     WeightedPairs,
 }
 
@@ -33,9 +33,9 @@ pub enum Gaps {
 pub struct Scatter {
     /// Orthonormal rows that span the generators.
     pub axes: Matrix<f64>,
-    /// Sb.
+    /// The between-class scatter Sb.
     pub between: Matrix<f64>,
-    /// Sw (eq. 11, 14), without its ridge.
+    /// The within-class scatter Sw (eq. 11, 14), without its ridge.
     pub within: Matrix<f64>,
     /// What is added to the diagonal of Sw.
     pub ridge: f64,
@@ -63,9 +63,11 @@ pub struct Discriminant<'a> {
 }
 
 impl Scatter {
-    /// The scatters of cones, each with a class, within at most `most_axes` of their principal axes.
+    /// Computes the scatters of cones, each with a class, within at most `most_axes` of their principal axes.
+    ///
+    /// Fails unless there is a class for each cone, and the cones are finite, of one dimension and not all zero.
     pub fn new(cones: &[Rows<f32>], classes: &[usize], gaps: Gaps, most_axes: usize) -> Result<Self> {
-        let (cones, classes) = lit_cones(cones, classes)?;
+        let (cones, classes) = nonzero_cones(cones, classes)?;
         let axes = spanning_axes(&stack(cones.iter().map(Matrix::rows)).cast(), most_axes)?;
         let narrow_axes = axes.cast::<f32>();
         let cones: Vec<_> =
@@ -83,12 +85,12 @@ impl Scatter {
         Ok(Self { ridge: (RIDGE * trace(&within) / rank as f64).max(LEAST_RIDGE), axes, between, within })
     }
 
-    /// The class separability tr(Sb) / tr(Sw) of the first paper's section 5.4.
+    /// Returns the class separability tr(Sb) / tr(Sw) of the first paper's section 5.4.
     pub fn separability(&self) -> f64 {
         trace(&self.between) / trace(&self.within)
     }
 
-    /// Solves the eigenproblem.
+    /// Solves the eigenproblem, or fails if a factorisation does not converge.
     pub fn discriminant(&self) -> Result<Discriminant<'_>> {
         let mut within = self.within.clone();
         add_ridge(&mut within, self.ridge);
@@ -103,41 +105,43 @@ impl Scatter {
 }
 
 impl Discriminant<'_> {
-    /// The eigenvalues γ, descending.
+    /// Returns the eigenvalues γ, descending.
     pub fn values(&self) -> &[f64] {
         &self.eigen.values
     }
 
-    /// The rank of Sb.
+    /// Returns the rank of Sb.
     pub fn rank(&self) -> usize {
         self.eigen.rank()
     }
 
-    /// Up to `count` of the leading vectors φ, as rows in the space of the features.
+    /// Returns up to `count` of the leading vectors φ, as rows in the space of the features.
     pub fn vectors(&self, count: usize) -> Matrix<f64> {
         let in_span = combine(self.eigen.vectors.rows().slice(0..count), self.whitener.rows());
         combine(in_span.rows(), self.axes.rows())
     }
 }
 
-/// The eigenvectors of the sum of the subspaces' projectors, from most shared to least. Without the first
-/// few they span the generalized difference subspace. Each subspace is given by orthonormal rows.
+/// Computes the eigenvectors of the sum of the subspaces' projectors, from most shared to least.
+///
+/// Without the first few they span the generalized difference subspace. Each subspace is given by
+/// orthonormal rows. Fails if a factorisation does not converge.
 pub fn difference_axes(bases: &[Rows<f32>], most_axes: usize) -> Result<Matrix> {
     Ok(principal_axes(&stack(bases.iter().copied()).cast(), most_axes)?.cast())
 }
 
 /// The cones that are more than the origin, with unit generators, and their classes.
-fn lit_cones(cones: &[Rows<f32>], classes: &[usize]) -> Result<(Vec<Matrix>, Vec<usize>)> {
+fn nonzero_cones(cones: &[Rows<f32>], classes: &[usize]) -> Result<(Vec<Matrix>, Vec<usize>)> {
     if cones.len() != classes.len() {
-        return Err(Error::invalid(format!("{} cones, but {} classes", cones.len(), classes.len())));
+        return Err(conekit_core::Error::Dimension { expected: cones.len(), found: classes.len() }.into());
     }
-    let mut lit = (Vec::new(), Vec::new());
+    let mut nonzero = (Vec::new(), Vec::new());
     for (&cone, &class) in cones.iter().zip(classes).filter(|(cone, _)| cone.count() > 0) {
         let (expected, found) = (cones[0].dimension(), cone.check()?.dimension());
         if expected != found {
             return Err(conekit_core::Error::Dimension { expected, found }.into());
         }
-        lit.extend(Some((unit_rows(cone), class)).filter(|(cone, _)| cone.count() > 0));
+        nonzero.extend(Some((unit_rows(cone), class)).filter(|(cone, _)| cone.count() > 0));
     }
-    if lit.0.is_empty() { Err(conekit_core::Error::Empty.into()) } else { Ok(lit) }
+    if nonzero.0.is_empty() { Err(conekit_core::Error::Empty.into()) } else { Ok(nonzero) }
 }

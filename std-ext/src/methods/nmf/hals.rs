@@ -9,7 +9,7 @@ const WEIGHT_SWEEPS: usize = 8;
 const GENERATOR_SWEEPS: usize = 4;
 
 /// A pair of factors, and what one pass over the frames learnt of them. Rows end in zeros to fill a block.
-pub(super) struct Fit<T> {
+pub(super) struct Iterate<T> {
     /// W, with a row for each generator.
     pub generators: Padded<T>,
     /// H, with a row for each generator.
@@ -28,7 +28,7 @@ pub(super) struct Fit<T> {
     squares: Vec<T>,
 }
 
-impl<T: Real> Fit<T> {
+impl<T: Real> Iterate<T> {
     pub fn new(rank: usize, frames: Rows<T>) -> Self {
         let factor = |length: usize| Padded::zeros(rank, length.next_multiple_of(BLOCK));
         Self {

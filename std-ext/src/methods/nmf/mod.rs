@@ -11,9 +11,9 @@ mod sweep;
 
 use conekit_core::subspace::normalize;
 
-use self::hals::Fit;
+use self::hals::Iterate;
 use self::padded::Padded;
-use crate::{Error, Matrix, Real, Result, Rows};
+use crate::{Matrix, NumericsError, Real, Result, Rows};
 
 pub(crate) const MOST_ROUNDS: usize = 45;
 /// The search ends when `PATIENCE` rounds take less than `LEAST_GAIN` of the error away.
@@ -31,9 +31,9 @@ pub struct Factors<T> {
     pub errors: Vec<f64>,
 }
 
-/// Up to `rank` non-negative unit generators of a cone that lies close to the `frames`.
+/// Finds up to `rank` non-negative unit generators of a cone that lies close to the `frames`.
 ///
-/// These are the generators of [`factorize`].
+/// These are the generators of [`factorize`], which says how it fails.
 ///
 /// ```
 /// let frames = [[3.0, 0.0, 0.0], [0.0, 0.0, 5.0], [6.0, 0.0, 0.0_f32]];
@@ -49,23 +49,25 @@ pub fn cone<'a, T: Real>(frames: impl Into<Rows<'a, T>>, rank: usize) -> Result<
 ///
 /// Nothing is random, one thread does the work, and time grows linearly with the frames. The problem is
 /// not convex, so the result is a local optimum at best.
+///
+/// Fails if the rank is 0, or the frames are empty, not finite or negative.
 pub fn factorize<'a, T: Real>(frames: impl Into<Rows<'a, T>>, rank: usize) -> Result<Factors<T>> {
     factorize_within(frames.into(), rank, MOST_ROUNDS)
 }
 
 pub(crate) fn factorize_within<T: Real>(frames: Rows<T>, rank: usize, rounds: usize) -> Result<Factors<T>> {
     if rank == 0 {
-        return Err(Error::invalid("the rank must be at least 1".into()));
+        return Err(NumericsError::ZeroRank.into());
     }
-    let (frames, lit) = unit_frames(frames)?;
+    let (frames, nonzero) = unit_frames(frames)?;
     let frames = frames.rows();
     // The frames themselves fit exactly, and so do the axes.
-    let rank = rank.min(lit.len()).min(frames.dimension());
+    let rank = rank.min(nonzero.len()).min(frames.dimension());
     let rounding = 8.0 * T::epsilon().to_f64();
 
-    let mut best = Fit::new(rank, frames);
-    let mut trial = Fit::new(rank, frames);
-    start::choose(frames, &lit, &mut trial.generators);
+    let mut best = Iterate::new(rank, frames);
+    let mut trial = Iterate::new(rank, frames);
+    start::choose(frames, &nonzero, &mut trial.generators);
     // Where the last accepted round led, before momentum.
     let mut plain = trial.generators.clone();
     let mut momentum = Momentum { share: 0.5, ceiling: 1.0 };
@@ -100,26 +102,23 @@ pub(crate) fn factorize_within<T: Real>(frames: Rows<T>, rank: usize, rounds: us
 /// The frames at unit length, and the places of those that are not zero.
 fn unit_frames<T: Real>(frames: Rows<T>) -> Result<(Padded<T>, Vec<usize>)> {
     let mut units = Padded::zeros(frames.check()?.count(), frames.dimension());
-    let mut lit = Vec::new();
+    let mut nonzero = Vec::new();
     for (row, (unit, frame)) in units.rows_mut().zip(frames.iter()).enumerate() {
         // Counting is vectorised, and searching is not.
         if frame.iter().filter(|&&value| value < T::zero()).count() > 0 {
             let column = frame.iter().take_while(|&&value| value >= T::zero()).count();
-            let (row, column) = (row + 1, column + 1);
-            return Err(Error::invalid(format!(
-                "row {row}, column {column} is negative, and NMF needs values of 0 or more; stream signed features"
-            )));
+            return Err(NumericsError::Negative { row, column }.into());
         }
         unit.copy_from_slice(frame);
         if normalize(unit) {
-            lit.push(row);
+            nonzero.push(row);
         }
     }
-    Ok((units, lit))
+    Ok((units, nonzero))
 }
 
 /// Drops the unused generators, and moves the length of the others into their weights.
-fn unit_factors<T: Real>(fit: &Fit<T>, frames: Rows<T>, errors: Vec<f64>) -> Factors<T> {
+fn unit_factors<T: Real>(fit: &Iterate<T>, frames: Rows<T>, errors: Vec<f64>) -> Factors<T> {
     let (generators, weights) = (fit.generators.rows(), fit.weights.rows());
     let used = generators.iter().zip(weights.iter()).enumerate().filter(|&(index, _)| fit.uses(index));
     let used = Vec::from_iter(used.map(|(_, (row, weights))| (row, T::dot(row, row).sqrt(), weights)));

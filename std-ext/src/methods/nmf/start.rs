@@ -6,12 +6,13 @@ use crate::{Matrix, Real, Rows};
 /// The choice is among this many evenly spaced frames, so that its cost does not grow with the set.
 const CANDIDATES: usize = 256;
 
-/// Fills in `generators` from the unit frames at the places `lit`. Those that the span does not need stay 0.
-pub(super) fn choose<T: Real>(frames: Rows<T>, lit: &[usize], generators: &mut Padded<T>) {
+/// Fills in `generators` from the unit frames at the places `nonzero`. Those that the span does not need stay 0.
+pub(super) fn choose<T: Real>(frames: Rows<T>, nonzero: &[usize], generators: &mut Padded<T>) {
     let rank = generators.rows().count();
-    let count = lit.len().min(CANDIDATES.max(rank));
+    let count = nonzero.len().min(CANDIDATES.max(rank));
     let mut candidates = Padded::zeros(count, frames.dimension());
-    (0..count).for_each(|index| candidates.set_row(index, frames.row(lit[index * lit.len() / count])));
+    (0..count)
+        .for_each(|index| candidates.set_row(index, frames.row(nonzero[index * nonzero.len() / count])));
     let candidates = candidates.rows();
 
     // The Gram matrix of what the span so far leaves of the candidates.

@@ -8,7 +8,7 @@ use crate::validate::plain::epsilon;
 use crate::validate::{Measure, Verdict, Violation, all, within};
 use crate::{Real, Rows};
 
-/// The shortest length that a Gram matrix of unit vectors resolves, with half the digits to spare: the
+/// Returns the shortest length that a Gram matrix of unit vectors resolves, with half the digits to spare: the
 /// fourth root of ε. It is 0.019 in `f32` and 0.00012 in `f64`.
 pub fn resolution<T: Real>() -> f64 {
     coarser_epsilon::<T>().powf(0.25)
@@ -19,25 +19,26 @@ fn coarser_epsilon<T: Real>() -> f64 {
     epsilon::<T>().max(f64::EPSILON)
 }
 
-/// The error that rounding in `T` may leave in the cosines, if the pair determines them: each optimum has
-/// a clear lead, and nothing that decides the answer is below the [`resolution`].
+/// Returns the error that rounding in `T` may leave in the cosines, if the pair determines them.
+///
+/// It does if no lead or length that decides the answer is below the [`resolution`], and that error is.
 pub fn cosine_tolerance<T: Real>(exact: &ExactAngles) -> Option<f64> {
     let &ExactAngles { lead, margin, detail, gap, .. } = exact;
     // Deflation along a gap magnifies the Gram's rounding, and so does scaling up what it leaves.
     let bound = 32.0 * coarser_epsilon::<T>() / ((detail * gap).powi(2) * lead);
     let clear = lead.min(margin).min(detail).min(gap) >= resolution::<T>();
-    (clear && bound <= 4.0 * resolution::<T>()).then_some(bound)
+    (clear && bound <= resolution::<T>()).then_some(bound)
 }
 
-/// The cosines are the oracle's, if the pair determines them.
+/// Checks that the cosines are the oracle's, if the pair determines them.
 pub fn cone_cosines<T: Real>(a: Rows<T>, b: Rows<T>, cosines: &[T]) -> Result<Option<Measure>, Violation> {
     let exact = oracle::angles(a, b)?;
     let compare = |bound| close("a cosine less the oracle's", &to_f64(cosines), &exact.cosines, bound);
     cosine_tolerance::<T>(&exact).map(compare).transpose()
 }
 
-/// What holds for any pair: cosines lie from 0 to 1, only zeros follow a zero, and the first is no
-/// greater than the oracle's.
+/// Checks what holds for any pair: cosines lie from 0 to 1, only zeros follow a zero, and the first is
+/// no greater than the oracle's.
 pub fn feasible_cosines<T: Real>(a: Rows<T>, b: Rows<T>, cosines: &[T]) -> Verdict {
     let cosines = to_f64(cosines);
     all(cosines.iter().map(|&cosine| {

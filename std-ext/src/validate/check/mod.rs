@@ -10,7 +10,7 @@ mod subspaces;
 mod training;
 
 pub use angles::{cone_cosines, cosine_tolerance, feasible_cosines, resolution};
-pub(super) use nnls::Fit;
+pub(super) use nnls::Solution;
 pub use nnls::{kkt, nearest, orthogonal_residual, reported_residual};
 pub use subspaces::canonical_cosines;
 pub use training::{discriminant, nmf};
@@ -18,7 +18,7 @@ pub use training::{discriminant, nmf};
 use super::{Verdict, all, same, within};
 use crate::Real;
 
-/// Two lists have one length, and agree within `bound`.
+/// Checks that two lists have one length, and agree within `bound`.
 pub fn close<T: Real>(what: &'static str, found: &[T], expected: &[T], bound: f64) -> Verdict {
     if found.len() != expected.len() {
         return same("the number of values", found.len(), expected.len());

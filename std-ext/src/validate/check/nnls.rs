@@ -11,7 +11,7 @@ use crate::{Real, Rows};
 const STOPPING: f64 = 128.0;
 
 /// What some weights make of a point.
-pub(in crate::validate) struct Fit<T> {
+pub(in crate::validate) struct Solution<T> {
     pub projection: Vec<T>,
     pub residual: Vec<T>,
     /// The directions of the generators in use.
@@ -26,7 +26,7 @@ pub(in crate::validate) struct Fit<T> {
     pub slope: f64,
 }
 
-impl<T: Real> Fit<T> {
+impl<T: Real> Solution<T> {
     pub fn new(cone: Rows<T>, point: &[T], weights: &[T]) -> Result<Self, Violation> {
         same("the number of weights", weights.len(), cone.count())?;
         same("the point's dimension", point.len(), cone.dimension())?;
@@ -64,8 +64,10 @@ impl<T: Real> Fit<T> {
     }
 }
 
-/// The Karush-Kuhn-Tucker conditions: the weights are feasible, the residual lies in the polar cone, and it
-/// is orthogonal to each generator in use. Generators past the end of `free` are constrained.
+/// Checks the Karush-Kuhn-Tucker conditions: the weights are feasible, and the residual lies in the polar
+/// cone and is orthogonal to each generator in use.
+///
+/// Generators past the end of `free` are constrained.
 ///
 /// ```
 /// use conekit::{Rows, validate::check};
@@ -76,7 +78,7 @@ impl<T: Real> Fit<T> {
 /// assert!(violation.to_string().starts_with("the residual along an unused generator is 6.000e-1"));
 /// ```
 pub fn kkt<T: Real>(cone: Rows<T>, free: &[bool], point: &[T], weights: &[T]) -> Verdict {
-    let fit = Fit::new(cone, point, weights)?;
+    let fit = Solution::new(cone, point, weights)?;
     all(cone.iter().zip(weights).enumerate().map(|(index, (generator, &weight))| {
         let (free, slope) = (free.get(index) == Some(&true), dot(&unit(generator), &fit.residual));
         if weight < T::zero() && !free {
@@ -89,24 +91,26 @@ pub fn kkt<T: Real>(cone: Rows<T>, free: &[bool], point: &[T], weights: &[T]) ->
     }))
 }
 
-/// The residual is orthogonal to the projection.
+/// Checks that the residual is orthogonal to the projection.
 pub fn orthogonal_residual<T: Real>(cone: Rows<T>, point: &[T], weights: &[T]) -> Verdict {
-    let fit = Fit::new(cone, point, weights)?;
+    let fit = Solution::new(cone, point, weights)?;
     let projection: Vec<T> = fit.projection.iter().map(|&value| value / fit.scale).collect();
     fit.relative("the residual along the projection", dot(&projection, &fit.residual).abs())
 }
 
-/// `residual` is the length of what the weights leave.
+/// Checks that `residual` is the length of what the weights leave.
 pub fn reported_residual<T: Real>(cone: Rows<T>, point: &[T], weights: &[T], residual: T) -> Verdict {
-    let fit = Fit::new(cone, point, weights)?;
+    let fit = Solution::new(cone, point, weights)?;
     let error = (residual - norm(&fit.residual)).abs() / fit.scale;
     within("the error of the reported residual", error.to_f64(), fit.rounding)
 }
 
-/// No face of a small cone comes nearer to the point. On an ill-conditioned cone this says more than
+/// Checks that no face of a small cone comes nearer to the point.
+///
+/// On an ill-conditioned cone this says more than
 /// [`kkt`], since a slope as small as rounding can lead a long way down.
 pub fn nearest<T: Real>(cone: Rows<T>, free: &[bool], point: &[T], weights: &[T]) -> Verdict {
-    let fit = Fit::new(cone, point, weights)?;
+    let fit = Solution::new(cone, point, weights)?;
     let least = oracle::distance(cone, free, point, T::from_f64(fit.slope))?;
     fit.relative("the residual beyond the oracle's", norm(&fit.residual) - least)
 }

@@ -7,7 +7,7 @@ use crate::validate::plain::{epsilon, span, units};
 use crate::validate::{Measure, Violation, same};
 use crate::{Real, Rows};
 
-/// The cosines are the singular values of A Bᵀ, for orthonormal bases A and B.
+/// Checks that the cosines are the singular values of A Bᵀ, for orthonormal bases A and B.
 ///
 /// It does not apply if a row is too near the span of the others to tell the rank.
 pub fn canonical_cosines<T: Real>(

@@ -6,8 +6,8 @@ use crate::validate::plain::{add, combination, distance, dot, epsilon, norm, uni
 use crate::validate::{Verdict, all, same, within};
 use crate::{Real, Rows};
 
-/// The factors are non-negative, the generators have unit length, the error never rises, and the last
-/// error is that of the factors.
+/// Checks that the factors are non-negative, the generators have unit length, the error never rises, and
+/// the last error is that of the factors.
 pub fn nmf<T: Real>(frames: Rows<T>, factors: &Factors<T>) -> Verdict {
     let Factors { generators, weights, errors } = factors;
     let rounding = 4.0 * ((frames.dimension() + generators.count()) as f64).sqrt() * epsilon::<T>();
@@ -28,8 +28,9 @@ pub fn nmf<T: Real>(frames: Rows<T>, factors: &Factors<T>) -> Verdict {
     )]))
 }
 
-/// Each row φ of `vectors` and its value γ satisfy Sb φ = γ (Sw + ridge) φ, the rows are orthonormal under
-/// Sw + ridge, and the values descend.
+/// Checks that each row φ of `vectors` and its value γ satisfy Sb φ = γ (Sw + ridge) φ.
+///
+/// It also checks that the rows are orthonormal under Sw + ridge, and the values descend.
 pub fn discriminant(scatter: &Scatter, values: &[f64], vectors: Rows<f64>) -> Verdict {
     let Scatter { axes, between, within: spread, ridge } = scatter;
     same("the number of vectors", vectors.count(), values.len())?;

@@ -35,7 +35,9 @@ pub struct ExactAngles {
     pub weight: f64,
 }
 
-/// The exact angles between two cones, in `f64`.
+/// Computes the exact angles between two cones, in `f64`.
+///
+/// Fails if a cone is empty, not finite, of another dimension, or past [`MAX_GENERATORS`].
 ///
 /// ```
 /// use conekit::{Rows, validate::oracle};

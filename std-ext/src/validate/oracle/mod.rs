@@ -50,10 +50,10 @@ pub(super) fn weight<T: Real>(units: &[Vec<T>], point: &[T]) -> f64 {
     norm(&weights).to_f64()
 }
 
-/// The least distance from `point` to the cone, where weights x on unit generators add `cost` × Σ|x|.
+/// Computes the least distance from `point` to the cone, where weights x on unit generators add `cost` × Σ|x|.
 ///
 /// With no cost this is the NNLS residual. A cost of a few ε leaves out what only rounding reaches.
-/// Generators whose `free` flag is set may take either sign.
+/// Generators whose `free` flag is set may take either sign. Fails as [`angles`] does.
 pub fn distance<T: Real>(cone: Rows<T>, free: &[bool], point: &[T], cost: T) -> Result<T> {
     let faces = Face::all(&units(small(cone, point.len())?), 4.0 * epsilon::<T>());
     let distances = faces.iter().filter_map(|face| {

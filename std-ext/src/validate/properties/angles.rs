@@ -9,10 +9,11 @@ use proptest::prelude::{Strategy, prop_oneof};
 
 use crate::cone::{Comparer, Search};
 use crate::subspace::canonical_angles;
-use crate::validate::check::{self, close, cosine_tolerance, resolution, to_f64};
+use crate::validate::check::{self, close, resolution, to_f64};
 use crate::validate::plain::{combination, dot, epsilon, norm, span, stack, units};
 use crate::validate::strategies::{
-    ConePair, SubspacePair, cone_pairs, cones, rotation, seeds, subspace_pairs,
+    ConePair, SeparatedPair, SubspacePair, cone_pairs, cones, rotation, seeds, separated_pairs,
+    subspace_pairs,
 };
 use crate::validate::{Measure, Property, Verdict, Violation, all, oracle, within};
 use crate::{Matrix, Real, Result, Workspace};
@@ -24,28 +25,32 @@ fn small_pairs<T: Real>() -> impl Strategy<Value = ConePair<T>> {
     cone_pairs(1..=5, 2..=24)
 }
 
+fn small_separated_pairs<T: Real>() -> impl Strategy<Value = SeparatedPair<T>> {
+    separated_pairs(1..=5, 2..=24)
+}
+
 /// Cones that are full of degenerate generators, and plainer ones.
 fn single_cones<T: Real>() -> impl Strategy<Value = Matrix<T>> {
-    prop_oneof![cones(1..=8, 1..=20), cone_pairs(1..=8, 1..=20).prop_map(|pair| pair.a)]
+    prop_oneof![1 => cones(1..=8, 1..=20), 3 => cone_pairs(1..=8, 1..=20).prop_map(|pair| pair.a)]
 }
 
 pub(super) fn list<T: Real>() -> Vec<Property> {
     let mut properties = vec![
-        Property::new("angles: oracle", small_pairs::<T>(), |pair| {
-            check::cone_cosines(pair.a.rows(), pair.b.rows(), &cosines(pair)?)
+        Property::new("angles: oracle", small_separated_pairs::<T>(), |pair| {
+            close("a cosine less the oracle's", &to_f64(&cosines(&pair.cones)?), &pair.cosines, pair.bound)
         }),
         Property::new("angles: feasible", (small_pairs::<T>(), 0..4usize), |(pair, starts)| {
             feasible(pair, if *starts == 0 { Search::THOROUGH } else { Search::with_starts(*starts) })
         }),
-        Property::new("angles: invariances", (small_pairs::<T>(), seeds()), |(pair, seed)| {
-            invariant(pair, &mut Rng::with_seed(*seed))
+        Property::new("angles: invariances", (small_separated_pairs::<T>(), seeds()), |(pair, seed)| {
+            invariant(&pair.cones, pair.bound, &mut Rng::with_seed(*seed))
         }),
         Property::new("angles: a cone with itself", single_cones::<T>(), with_itself),
         Property::new("angles: +/- bases are canonical", subspace_pairs::<T>(1..=5), of_subspaces),
         Property::new("angles: first within the spans'", cone_pairs::<T>(1..=10, 1..=30), within_spans),
     ];
     if epsilon::<T>() < epsilon::<f32>() {
-        properties.push(Property::new("angles: against f32", small_pairs(), in_f32::<T>));
+        properties.push(Property::new("angles: against f32", small_separated_pairs(), in_f32::<T>));
     }
     properties
 }
@@ -92,10 +97,7 @@ fn feasible<T: Real>(ConePair { a, b }: &ConePair<T>, search: Search) -> Verdict
 }
 
 /// Each of the changes that leave the cones' angles alone, and each route to the similarity.
-fn invariant<T: Real>(pair: &ConePair<T>, random: &mut Rng) -> Applied {
-    let Some(bound) = cosine_tolerance::<T>(&oracle::angles(pair.a.rows(), pair.b.rows())?) else {
-        return Ok(None);
-    };
+fn invariant<T: Real>(pair: &ConePair<T>, bound: f64, random: &mut Rng) -> Verdict {
     let axes = stack(&rotation::<T>(random, pair.a.dimension()));
     let found = Comparer::default().angles(&pair.a, &pair.b)?;
     let mut changed = |what, change: &dyn Fn(&mut Vec<Vec<T>>, &mut Rng)| {
@@ -132,15 +134,11 @@ fn invariant<T: Real>(pair: &ConePair<T>, random: &mut Rng) -> Applied {
         close("the change when pairs are wanted", &paired, &found.cosines, bound),
         close("the change when only the similarity is wanted", &[similarity], &[found.similarity], bound),
     ])
-    .map(Some)
 }
 
-fn in_f32<T: Real>(pair: &ConePair<f32>) -> Applied {
-    let Some(bound) = cosine_tolerance::<f32>(&oracle::angles(pair.a.rows(), pair.b.rows())?) else {
-        return Ok(None);
-    };
+fn in_f32<T: Real>(SeparatedPair { cones: pair, bound, .. }: &SeparatedPair<f32>) -> Verdict {
     let wide = cosines::<T>(&ConePair { a: pair.a.cast(), b: pair.b.cast() })?;
-    close("a cosine less that in f32", &to_f64(&wide), &to_f64(&cosines(pair)?), bound).map(Some)
+    close("a cosine less that in f32", &to_f64(&wide), &to_f64(&cosines(pair)?), *bound)
 }
 
 /// The Gram entries' rounding, magnified by a pivot.
@@ -174,7 +172,7 @@ fn of_subspaces<T: Real>(pair: &SubspacePair<T>) -> Applied {
     let squares = |cosines: Vec<T>| cosines.into_iter().map(|cosine| cosine * cosine).collect::<Vec<_>>();
     let found = squares(cosines(&ConePair { a: signed(&pair.a), b: signed(&pair.b) })?);
     let expected = squares(canonical_angles(&pair.a, &pair.b)?.cosines);
-    let bound = 16.0 * rounding(&pair.a, least);
+    let bound = (16.0 * rounding(&pair.a, least)).min(resolution::<T>());
     close("a squared cosine less the canonical", &found, &expected, bound).map(Some)
 }
 

@@ -12,7 +12,7 @@ use super::{Outcome, Property, Suite};
 use crate::Real;
 
 impl Property {
-    /// Every property of the algorithms, in the float type `T`.
+    /// Lists every property of the algorithms, in the float type `T`.
     pub fn of_algorithms<T: Real>() -> Vec<Self> {
         let topics = [
             kernels::list::<T>,
@@ -25,7 +25,7 @@ impl Property {
         topics.into_iter().flat_map(|list| list()).collect()
     }
 
-    /// The properties of training and of models, whose float types are fixed.
+    /// Lists the properties of training and of models, whose float types are fixed.
     pub fn of_models() -> Vec<Self> {
         models::list()
     }

@@ -5,7 +5,7 @@
 use fastrand::Rng;
 
 use crate::cone::{Cone, Options, Projection, Status, solve_gram};
-use crate::validate::check::{self, Fit};
+use crate::validate::check::{self, Solution};
 use crate::validate::plain::{add, distance, epsilon, norm, span, stack, units};
 use crate::validate::strategies::{NnlsProblem, nnls_problems, seeds, tiny, vector};
 use crate::validate::{Measure, Property, Verdict, Violation, all, oracle, within};
@@ -53,7 +53,7 @@ fn optimal<T: Real>(problem: &NnlsProblem<T>, start: &[T]) -> Verdict {
     let found = solve(problem, start)?;
     // Huge weights widen the other bounds, so the status must own up to them.
     if found.status == Status::Optimal && norm(point) > T::zero() {
-        let growth = Fit::with(problem, &found.weights)?.scale / norm(point);
+        let growth = Solution::with(problem, &found.weights)?.scale / norm(point);
         within("the cancellation in an answer called optimal", growth.to_f64(), epsilon::<T>().powf(-0.5))?;
     }
     all([
@@ -62,7 +62,7 @@ fn optimal<T: Real>(problem: &NnlsProblem<T>, start: &[T]) -> Verdict {
     ])
 }
 
-impl<T: Real> Fit<T> {
+impl<T: Real> Solution<T> {
     fn to(problem: &NnlsProblem<T>) -> Result<Self, Violation> {
         Self::with(problem, &solve(problem, &[])?.weights)
     }
@@ -91,8 +91,8 @@ impl<T: Real> Fit<T> {
 }
 
 fn idempotent<T: Real>(problem: &NnlsProblem<T>) -> Verdict {
-    let first = Fit::to(problem)?;
-    let second = Fit::to(&NnlsProblem { point: first.projection, ..problem.clone() })?;
+    let first = Solution::to(problem)?;
+    let second = Solution::to(&NnlsProblem { point: first.projection, ..problem.clone() })?;
     let moved = norm(&second.residual) / first.scale.max(second.scale);
     within("the move in a second projection", moved.to_f64(), second.tolerance)
 }
@@ -102,7 +102,7 @@ fn non_expansive<T: Real>(problem: &NnlsProblem<T>, random: &mut Rng) -> Verdict
     let step = if random.bool() { T::one() } else { tiny(random) };
     add(&mut moved.point, step, &vector(random, problem.point.len()));
     let apart = distance(&problem.point, &moved.point) * (1.0 + 4.0 * f64::EPSILON);
-    Fit::to(problem)?.near("the growth of a distance", &Fit::to(&moved)?, apart)
+    Solution::to(problem)?.near("the growth of a distance", &Solution::to(&moved)?, apart)
 }
 
 /// Each generator, and the point, is scaled by its own factor between 1e-15 and 1e15.
@@ -117,7 +117,7 @@ fn in_other_units<T: Real>(problem: &NnlsProblem<T>, random: &mut Rng) -> Verdic
     let factor = scale(&mut scaled.point);
     let weights = solve(&scaled, &[])?.weights;
     let weights: Vec<T> = weights.iter().zip(factors).map(|(&weight, own)| weight * (own / factor)).collect();
-    Fit::to(problem)?.near("the change with units", &Fit::with(problem, &weights)?, 0.0)
+    Solution::to(problem)?.near("the change with units", &Solution::with(problem, &weights)?, 0.0)
 }
 
 fn reordered<T: Real>(problem: &NnlsProblem<T>, random: &mut Rng) -> Verdict {
@@ -126,7 +126,7 @@ fn reordered<T: Real>(problem: &NnlsProblem<T>, random: &mut Rng) -> Verdict {
     random.shuffle(&mut generators);
     let (rows, free): (Vec<_>, _) = generators.into_iter().unzip();
     let shuffled = NnlsProblem { cone: stack(&rows), free, point: problem.point.clone() };
-    Fit::to(problem)?.near("the change with order", &Fit::to(&shuffled)?, 0.0)
+    Solution::to(problem)?.near("the change with order", &Solution::to(&shuffled)?, 0.0)
 }
 
 /// The wider answer is rounded to `f32`, whose bounds then apply.
@@ -134,7 +134,7 @@ fn in_f32<T: Real>(problem: &NnlsProblem<f32>) -> Verdict {
     let point = problem.point.iter().map(|&value| T::from_f32(value)).collect();
     let wide = solve(&NnlsProblem { cone: problem.cone.cast(), free: problem.free.clone(), point }, &[])?;
     let rounded: Vec<f32> = wide.weights.iter().map(|weight| weight.to_f32()).collect();
-    Fit::to(problem)?.near("the change with precision", &Fit::with(problem, &rounded)?, 0.0)
+    Solution::to(problem)?.near("the change with precision", &Solution::with(problem, &rounded)?, 0.0)
 }
 
 /// It applies where a Gram matrix resolves the generators that either answer uses.
@@ -143,7 +143,7 @@ fn from_gram<T: Real>(problem: &NnlsProblem<T>) -> Result<Option<Measure>, Viola
     let gram = Matrix::products(problem.cone.rows(), problem.cone.rows());
     let products = Matrix::products(Rows::single(&problem.point), problem.cone.rows());
     let (weights, _) = solve_gram(&gram, products.values(), Options { free: &problem.free, start: &[] })?;
-    let (found, accurate) = (Fit::with(problem, &weights)?, Fit::to(problem)?);
+    let (found, accurate) = (Solution::with(problem, &weights)?, Solution::to(problem)?);
     if found.pivot(&accurate) < check::resolution::<T>() {
         return Ok(None);
     }
