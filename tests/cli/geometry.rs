@@ -55,7 +55,7 @@ fn project_gives_weights_in_each_rows_own_scale() {
 fn angles_refuses_a_cone_past_its_limit_and_names_the_file() {
     let desk = Desk::new();
     desk.put("small.csv", "1,0\n0,1\n");
-    desk.put("large.csv", &"3,4\n4,3\n".repeat(10_000));
+    desk.put("large.csv", "3,4\n4,3\n".repeat(10_000));
     let refusal = desk.run("angles small.csv large.csv");
     let message = String::from_utf8_lossy(&refusal.stderr);
     assert_eq!(refusal.status.code(), Some(1));
