@@ -1,6 +1,6 @@
 //! Limits on a model's flash and scratch.
 
-use conekit::{Dataset, Model, Trainer};
+use conekit::{Dataset, ErrorKind, Model, TrainError, Trainer};
 
 use crate::support::{accuracy, mixtures, trainers};
 
@@ -14,9 +14,10 @@ fn within(trainer: &Trainer, [size, scratch]: [usize; 2]) -> Trainer {
 
 /// The bytes that a refusal names as the least.
 fn least(trainer: &Trainer, data: &Dataset) -> usize {
-    let refusal = trainer.fit(data).expect_err("a model fits").to_string();
-    let (_, end) = refusal.split_once("smallest possible").expect(&refusal);
-    end.split(' ').find_map(|word| word.parse().ok()).expect(&refusal)
+    match trainer.fit(data).expect_err("a model fits").kind() {
+        ErrorKind::Train(TrainError::Size { least, .. } | TrainError::Scratch { least, .. }) => *least,
+        other => panic!("{other}"),
+    }
 }
 
 #[test]
@@ -65,9 +66,9 @@ fn a_limit_keeps_the_options_that_were_given() {
     let data = mixtures(&[3; 3], 14, 1);
     for (name, trainer) in trainers() {
         let model = trainer.rank(5).dimensions(6).max_size(1200).fit(&data).unwrap();
-        let header = model.header();
+        let header = &model.header().views[0];
         assert!(
-            header.rank == 5 && header.dimensions() <= 6 && cost(&model)[0] <= 1200,
+            header.reference_rank == 5 && header.dimensions() <= 6 && cost(&model)[0] <= 1200,
             "{name}: {header:?}"
         );
     }

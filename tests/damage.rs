@@ -1,10 +1,11 @@
 //! Damaged models and enrolments are refused, and those whose checksum hides the damage cannot panic.
 
-use conekit::{Header, Set};
-use conekit_core::model::{VERSION, checksum};
-use conekit_core::{Enrolled, Error, Model};
+use conekit::Set;
+use conekit_core::internal::checksum;
+use conekit_core::{Enrolled, Error, Model, VERSION};
 use fastrand::Rng;
 
+use crate::models::released;
 use crate::support::{MODELS, enrol, mixtures, recognize};
 
 /// Words that are at the edge of something, as integers or as floats.
@@ -80,15 +81,69 @@ fn each_refusal_says_what_is_wrong() {
     assert!(newer.to_string().contains("newer"));
 }
 
+/// Returns the place of the first word of a section of format 2.
+fn section(bytes: &[u8], tag: &[u8; 4]) -> usize {
+    bytes.windows(4).position(|window| window == tag).unwrap() + 8
+}
+
+#[test]
+fn a_setting_of_format_1_outside_its_range_is_refused() {
+    let [nan, half, infinity] = [f32::NAN, 0.5, f32::INFINITY].map(f32::to_bits);
+    let models: std::collections::HashMap<_, _> = released().collect();
+    let forgeries = [
+        ("auto", 92, nan),
+        ("msm", 92, half),
+        ("mcm", 92, half),
+        ("auto-folded", 92, half),
+        ("auto", 36, 7),
+        ("auto", 32, 6),
+        ("auto", 72, 257),
+        ("auto", 76, 1),
+        ("auto", 80, 0),
+        ("auto", 84, infinity),
+        ("auto", 88, nan),
+        ("auto", 96, nan),
+        ("auto", 100, nan),
+        ("auto", 108, nan),
+        ("auto", 112, nan),
+        ("auto", 116, nan),
+        ("auto", 4, 0),
+        // The last label ends short of the text.
+        ("auto", 128, 2),
+    ];
+    for (name, place, word) in forgeries {
+        let bytes = forged(models[name].as_bytes(), place, word);
+        assert_eq!(Model::from_bytes(&bytes).err(), Some(Error::Damaged), "{name}: {word:#x} at {place}");
+    }
+}
+
+#[test]
+fn a_setting_of_format_2_outside_its_range_is_refused() {
+    let (bytes, nan) = (MODELS[0].1.as_bytes(), f32::NAN.to_bits());
+    let words = [
+        (b"SOFT", 0..3),
+        (b"VIEW", 0..2),
+        (b"NORM", 0..2),
+        (b"RANG", 0..1),
+        (b"LERN", 0..4),
+        (b"DECI", 0..2),
+    ];
+    for (tag, word) in words.into_iter().flat_map(|(tag, words)| words.map(move |word| (tag, word))) {
+        let forged = forged(bytes, section(bytes, tag) + 4 * word, nan);
+        assert_eq!(Model::from_bytes(&forged).err(), Some(Error::Damaged), "word {word} of {tag:?}");
+    }
+    let unknown_tag = forged(bytes, section(bytes, b"LERN") - 8, u32::from_le_bytes(*b"WHAT"));
+    assert_eq!(Model::from_bytes(&unknown_tag).err(), Some(Error::Damaged));
+}
+
 #[test]
 fn a_forged_model_is_refused_or_works_without_a_panic() {
     let (mut rng, set) = (Rng::with_seed(1), &examples()[0]);
-    for (name, model) in &*MODELS {
+    let current = MODELS.iter().map(|(name, model)| (name.to_string(), model.clone()));
+    for (name, model) in current.chain(released()) {
         let (bytes, mut worked) = (model.as_bytes(), 0);
-        // Every word of the header and the lists after it, then places among the weights.
-        let places = (0..Header::BYTES + 16)
-            .step_by(4)
-            .chain((0..40).map(|_| rng.usize(Header::BYTES..bytes.len() - 7)));
+        // Every word of the settings and the lists after them, then places among the weights.
+        let places = (0..220).step_by(4).chain((0..40).map(|_| rng.usize(220..bytes.len() - 7)));
         for (place, word) in places.flat_map(|place| EDGES.map(|word| (place, word))) {
             let bytes = forged(bytes, place, word);
             let work = |model| exercise(&model, enrol(&model, &[]).as_bytes(), set);

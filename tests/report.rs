@@ -157,7 +157,7 @@ fn each_method_gets_the_plots_that_it_has_a_use_for() {
         let whole = format!("4 angles: {:.1}%", 100.0 * report.evaluation().accuracy());
         let last = curve.map(|curve| texts(curve, "title").pop().unwrap());
         assert_eq!(last, (method != Method::Auto).then_some(whole), "{method:?}");
-        let projects = splits[0].fit(&trainer).unwrap().header().projection > 0;
+        let projects = splits[0].fit(&trainer).unwrap().header().views[0].space != conekit::spec::Space::Own;
         let map = section(&page, "Map of the cones").unwrap();
         assert_eq!(all(map, "title").len(), data.sets.len() * (1 + usize::from(projects)), "{method:?}");
         assert!(section(&page, "Generators").is_none() && !html.contains("NaN%"));

@@ -66,7 +66,7 @@ pub fn agree<A: Real, B: Real>(a: &[A], b: &[B], tolerance: f64) -> bool {
 /// Starts a new set in a recognizer, and pushes its frames.
 pub fn feed(recognizer: &mut Recognizer<f32>, frames: &Matrix) {
     recognizer.reset();
-    frames.rows().iter().for_each(|frame| recognizer.push(frame).unwrap());
+    recognizer.push_rows(frames.rows()).unwrap();
 }
 
 /// Small models of three classes of [`mixtures`]: one of each method, and one of each way to save bytes.
@@ -74,11 +74,11 @@ pub static MODELS: LazyLock<Vec<(&str, Model)>> = LazyLock::new(|| {
     let data = mixtures(&[7; 3], 14, 1);
     let plain = trainers().map(|(name, trainer)| (name, trainer.rank(3).dimensions(8)));
     let small = [
-        ("auto-i8", Trainer::new().rank(3).max_size(2000)),
-        ("auto-folded", Trainer::new().rank(8).max_size(700)),
-        ("auto-pooled", Trainer::new().max_size(400)),
-        ("dgk-i8", Trainer::new().method(Method::Dgk).rank(3).max_size(1500)),
-        ("fast-wcmcm-i8", Trainer::new().method(Method::FastWcmcm).rank(3).max_size(1500)),
+        ("auto-i8", Trainer::new().rank(3).max_size(2200)),
+        ("auto-folded", Trainer::new().rank(8).max_size(900)),
+        ("auto-pooled", Trainer::new().max_size(580)),
+        ("dgk-i8", Trainer::new().method(Method::Dgk).rank(3).max_size(1600)),
+        ("fast-wcmcm-i8", Trainer::new().method(Method::FastWcmcm).rank(3).max_size(1600)),
     ];
     plain.chain(small).map(|(name, trainer)| (name, trainer.fit(&data).unwrap())).collect()
 });

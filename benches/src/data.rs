@@ -25,8 +25,8 @@ pub fn stem(set: &Set) -> &str {
 pub fn eth_splits(eth: &Dataset, per_class: usize) -> Result<Vec<Split<'_>>> {
     let file = path("eth80-splits.json");
     let text = std::fs::read_to_string(&file).map_err(|error| Error::from(error).in_file(&file))?;
-    let mut lists: std::collections::HashMap<String, Vec<Vec<String>>> =
-        serde_json::from_str(&text).map_err(|error| Error::invalid(error.to_string()).in_file(&file))?;
+    let mut lists: std::collections::HashMap<String, Vec<Vec<String>>> = serde_json::from_str(&text)
+        .map_err(|error| Error::from(std::io::Error::from(error)).in_file(&file))?;
     let split = |objects: Vec<String>| {
         let (train, test) = eth.sets.iter().partition(|set| objects.iter().any(|object| object == stem(set)));
         Split { source: eth, train, test }

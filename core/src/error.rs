@@ -70,6 +70,8 @@ pub enum Error {
     Damaged,
     /// The model takes finished cones, so it cannot stream frames.
     NeedsCone,
+    /// Sound was pushed to a model that was not trained on sound.
+    NotSound,
     /// The enrolled examples were made for another model.
     OtherModel,
 }
@@ -102,7 +104,7 @@ impl fmt::Display for Error {
                 f,
                 "this was saved in format version {version}, which is newer than the {} that this release \
                  reads; upgrade conekit",
-                crate::model::VERSION
+                crate::VERSION
             ),
             Self::Length { expected, found } => {
                 write!(
@@ -111,9 +113,8 @@ impl fmt::Display for Error {
                 )
             }
             Self::Damaged => f.write_str("the saved data is damaged: it fails its integrity check"),
-            Self::NeedsCone => f.write_str(
-                "this model takes finished cones; train with `--input-cone stream` to push frames",
-            ),
+            Self::NeedsCone => f.write_str("this model takes finished cones, and not frames"),
+            Self::NotSound => f.write_str("this model was not trained on sound"),
             Self::OtherModel => f.write_str("these examples were enrolled for another model"),
         }
     }

@@ -4,25 +4,45 @@
 //! Every algorithm works on borrowed [`Rows`] and caller-supplied [`Scratch`], for any [`Real`].
 #![no_std]
 
-mod classifier;
 mod cone;
+mod enrol;
 mod error;
-mod front;
+mod format;
 mod frontend;
 mod geometry;
 mod math;
-pub mod model;
-mod preprocessing;
+mod model;
+mod recognizer;
+mod score;
+pub mod spec;
 
-pub use classifier::{Answer, Enrolled, PreparedCone, Recognizer, scratch_bytes};
-pub use cone::stream::{Sample, Stream, WeightedCone};
+pub use cone::stream::{Stream, WeightedCone};
+pub use enrol::store::Enrolled;
 pub use error::{Error, Result};
-pub use front::Front;
+pub use format::container::VERSION;
 pub use frontend::mel;
 pub use geometry::{angles, fixed, nnls, subspace};
 pub use math::kernels;
 pub use math::real::{Element, Real};
 pub use math::rows::Rows;
+pub use math::sample::Sample;
 pub use math::scratch::{Need, Scratch};
 pub use model::Model;
-pub use preprocessing::{ImageFeatures, Preprocessing};
+pub use recognizer::{Recognizer, scratch_bytes};
+pub use score::answer::Answer;
+pub use spec::{ImageFeatures, ModelSpec, Preprocessing};
+
+/// What the `conekit` crate's trainer builds on. It may change in any release.
+#[cfg(feature = "std")]
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::cone::builder::ConeBuilder;
+    pub use crate::cone::prepared::PreparedCone;
+    pub use crate::format::container::{PREAMBLE_BYTES, checksum, stated_length};
+    pub use crate::format::parts::{Part, Shape, Tables, ViewPart};
+    pub use crate::format::v2::write;
+    pub use crate::format::weights::encode_row;
+    pub use crate::frontend::normalise::Normaliser;
+    pub use crate::score::range::{RANGE_STEP, spread};
+    pub use crate::score::scorer::Scorer;
+}

@@ -3,7 +3,8 @@
 #![no_main]
 
 use conekit::Matrix;
-use conekit_core::model::{Comparison, Header, Readout, checksum};
+use conekit_core::internal::{checksum, write};
+use conekit_core::spec::{Comparison, Cone, FrontEnd, InputCone, ModelSpec, Precision, Readout, Space};
 use conekit_core::{Answer, Enrolled, Error, Model, Recognizer};
 
 /// Larger models are sound, but would make each run slow.
@@ -23,7 +24,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let frames =
         Matrix::from_fn(6, header.features, |row, column| byte(row * header.features + column).into());
     if let Ok(prediction) = conekit::Model::from_bytes(bytes.clone()).unwrap().classify(&frames) {
-        assert!(prediction.class < header.classes);
+        assert!(prediction.class < model.labels().count());
     }
 
     // The stated sizes of the scratch and of the enrolment buffer must be enough.
@@ -50,38 +51,43 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     }
 });
 
-// A header states the length that its sizes imply, so a blind change of one size is always refused.
+// Each table must have the length that the settings imply, so a blind change of one size is always refused.
 libfuzzer_sys::fuzz_mutator!(|input: &mut [u8], size: usize, most: usize, seed: u32| {
-    let random = &mut fastrand::Rng::with_seed(seed.into());
-    match Header::decode(&input[..size]) {
-        Ok(header) if random.u8(..4) == 0 => {
-            input[..Header::BYTES].copy_from_slice(&reshaped(header, random).encode());
-            size
-        }
-        _ => libfuzzer_sys::fuzzer_mutate(input, size, most),
+    let (random, mut bytes) = (&mut fastrand::Rng::with_seed(seed.into()), Vec::new());
+    if let Ok(model) = Model::without_checksum(&input[..size])
+        && let spec = reshaped(*model.header(), random)
+        && random.u8(..4) == 0
+        && spec.file_bytes() <= most.min(input.len())
+    {
+        write(&spec, model.identity(), model.tables(), |part| bytes.extend_from_slice(part));
+        input[..bytes.len()].copy_from_slice(&bytes);
+        return spec.file_bytes();
     }
+    libfuzzer_sys::fuzzer_mutate(input, size, most)
 });
 
-fn reshaped(mut header: Header, random: &mut fastrand::Rng) -> Header {
-    let size = random.usize(..20);
+fn reshaped(mut spec: ModelSpec, random: &mut fastrand::Rng) -> ModelSpec {
+    let (size, index) = (random.usize(..20), random.usize(..spec.views.len()));
+    let (mut view, limit) = (spec.views[index], (size > 0).then_some(size));
     match random.u8(..15) {
-        0 => header.features = size,
-        1 => header.pool = size,
-        2 => header.input_rank = size,
-        3 => header.projection = size,
-        4 => header.classes = size,
-        5 => header.label_bytes = size,
-        6 => header.references = size,
-        7 => header.rank = size,
-        8 => header.angles = size,
-        9 => header.learning.explained = size,
-        10 => header.compact ^= true,
-        11 => header.standardised ^= true,
-        12 => header.lift = (size % 2) as f32,
-        13 => header.comparison = Comparison::ALL[size % Comparison::ALL.len()],
-        _ => header.readout = Readout::ALL[size % Readout::ALL.len()],
+        0 => view.front_end = FrontEnd::AsGiven { features: spec.features, pool: size },
+        1 => view.cone = Cone::Orderless { way: InputCone::Stream, rank: size },
+        2 => view.space = limit.map_or(Space::Own, |dimensions| Space::Projected { dimensions }),
+        3 => view.reference_rank = size,
+        4 => view.normalisation.standardised ^= true,
+        5 => view.normalisation.lift = limit.map(|_| 1.0),
+        6 => view.comparison = Comparison::Spans { angles: limit },
+        7 => view.comparison = Comparison::Cones { angles: None, shortlist: limit, starts: 1 },
+        8 => spec.learning.explained = size,
+        9 => spec.precision = [Precision::Float, Precision::Quantized][size % 2],
+        10 => spec.readout = Readout::Nearest { references: size },
+        11 => spec.readout = Readout::Ridge { references: size },
+        12 => spec.readout = Readout::Folded,
+        13 => spec.biased ^= true,
+        _ => _ = spec.views.push(view),
     }
-    header
+    spec.views.as_mut_slice()[index] = view;
+    spec
 }
 
 /// A model of the length that the header states, and the bytes that are left over.

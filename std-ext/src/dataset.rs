@@ -3,18 +3,18 @@
 use std::path::PathBuf;
 
 use crate::input::{Lines, Note, Recording};
-use crate::{Matrix, Preprocessing, Schema};
+use crate::{Frames, Matrix, Preprocessing, Schema};
 
-/// A bag of feature vectors, and its class.
+/// A run of feature vectors, and its class.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Set {
-    /// Where it came from, for messages and reports.
+    /// The name, for messages and reports.
     pub name: String,
-    /// Its class.
+    /// The class.
     pub label: String,
     /// The person, device or session that it came from. Estimates hold whole groups out.
     pub group: Option<String>,
-    /// One frame a row.
+    /// One frame a row. For sound, a frame is one sample.
     pub frames: Matrix,
     /// The file that it was read from.
     pub origin: Origin,
@@ -30,6 +30,24 @@ pub struct Origin {
 }
 
 impl Set {
+    /// Returns a set of `label` with no name and no group. Training refuses frames of different lengths.
+    pub fn new(label: impl Into<String>, frames: impl Frames) -> Self {
+        let (name, origin) = (String::new(), Origin::default());
+        Self { name, label: label.into(), group: None, frames: frames.to_matrix(), origin }
+    }
+
+    /// Names the set, for messages and reports.
+    #[must_use]
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// Says which person, device or session the set came from.
+    #[must_use]
+    pub fn in_group(self, group: impl Into<String>) -> Self {
+        Self { group: Some(group.into()), ..self }
+    }
+
     /// Names a row, counted from 0, for a message: by its file and line, or else by its set and number.
     pub fn place(&self, row: usize) -> String {
         match (&self.origin.path, self.origin.lines.of(row)) {
@@ -40,6 +58,16 @@ impl Set {
 }
 
 /// Labelled sets to train or test on.
+///
+/// ```
+/// use conekit::{Dataset, Set, Trainer};
+///
+/// let takes = [("up", vec![[0.0, 0.1], [0.0, 0.9]]), ("right", vec![[0.1, 0.0], [0.8, 0.1], [0.9, 0.0]])];
+/// let data: Dataset = takes.into_iter().map(|(label, samples)| Set::new(label, samples)).collect();
+/// let model = Trainer::new().fit(&data)?;
+/// assert_eq!(model.classify([[0.0, 0.2], [0.1, 1.0]])?.label, "up");
+/// # Ok::<(), conekit::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Dataset {
     /// The sets, in any order.
@@ -56,8 +84,24 @@ pub struct Dataset {
     pub notes: Vec<Note>,
 }
 
+/// Collects sets of frames as they are given. One that has no name is named after its place, from 1.
+impl FromIterator<Set> for Dataset {
+    fn from_iter<I: IntoIterator<Item = Set>>(sets: I) -> Self {
+        let named = |(set, number): (Set, usize)| {
+            if set.name.is_empty() { set.named(format!("set {number}")) } else { set }
+        };
+        Self { sets: sets.into_iter().zip(1..).map(named).collect(), ..Self::default() }
+    }
+}
+
 impl Dataset {
-    /// The distinct labels, sorted.
+    /// Says that the sets are recordings of sound, one sample a frame, with full scale at ±1.
+    #[must_use]
+    pub fn as_sound(self, sample_rate: u32) -> Self {
+        Self { preprocessing: Preprocessing::Audio { sample_rate }, ..self }
+    }
+
+    /// Returns the distinct labels, sorted.
     pub fn labels(&self) -> Vec<&str> {
         let mut labels: Vec<&str> = self.sets.iter().map(|set| set.label.as_str()).collect();
         labels.sort_unstable();

@@ -1,24 +1,31 @@
 //! Accuracy on sets that a model has not seen.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use conekit_core::model::{Comparison, Header, Method, Readout};
+use conekit_core::spec::{Comparison, Method, Space};
 
+use crate::frontend::sound::framed;
 use crate::parallel::in_order;
-use crate::{Dataset, Error, Model, Result, Set, Trainer};
+use crate::train::examples::Examples;
+use crate::train::folds::{Fold, Folds};
+use crate::{Dataset, Model, Result, Set, TrainError, Trainer};
 
 /// How one test set fared.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Verdict {
     /// The set's name.
     pub set: String,
-    /// Its label.
+    /// The set's label.
     pub label: String,
+    /// The set's group.
+    pub group: Option<String>,
     /// The label that the model gave it.
     pub predicted: String,
-    /// That label's score.
+    /// The score of the label that it was given.
     pub score: f32,
+    /// Whether the model accepted it.
+    pub accepted: bool,
 }
 
 impl Verdict {
@@ -48,22 +55,21 @@ impl<'a> Split<'a> {
     /// Splits that each train on `per_class` random sets of every class and test on the rest.
     ///
     /// A class is dealt out like cards before it is shuffled again. So each set is tested about equally
-    /// often, and a few hard sets cannot sway the mean.
+    /// often, and a few hard sets cannot sway the mean. It fails if a class would have no set left to test.
     pub fn random(data: &'a Dataset, per_class: usize, repeats: usize, seed: u64) -> Result<Vec<Self>> {
         if per_class == 0 || repeats == 0 {
-            return Err(Error::invalid(
-                "an evaluation needs at least one training set a class and one repeat".into(),
-            ));
+            return Err(if repeats == 0 { TrainError::NoTests } else { TrainError::NoSets }.into());
         }
         let mut sets: Vec<&Set> = data.sets.iter().collect();
         sets.sort_by_key(|set| &set.label);
         let classes = || sets.chunk_by(|a, b| a.label == b.label);
         if let Some(class) = classes().find(|class| class.len() <= per_class) {
-            return Err(Error::invalid(format!(
-                "the class \"{}\" has {} set(s), so training on {per_class} leaves none to test; lower --train-per-class",
-                class[0].label,
-                class.len()
-            )));
+            return Err(TrainError::ClassTooSmall {
+                label: class[0].label.clone(),
+                sets: class.len(),
+                per_class,
+            }
+            .into());
         }
         let mut rng = fastrand::Rng::with_seed(seed);
         // Each class's sets, and how many of them have been dealt since they were shuffled.
@@ -85,22 +91,50 @@ impl<'a> Split<'a> {
         Ok((0..repeats).map(split).collect())
     }
 
-    /// Trains on the training sets. The model accepts every set, as accuracy does not depend on that.
-    pub fn fit(&self, trainer: &Trainer) -> Result<Model> {
-        trainer.fit_uncalibrated(self.train.iter().copied(), self.source.preprocessing)
+    /// Splits that test each set once, and hold out whole groups where there are any.
+    ///
+    /// Up to ten groups are each held out alone; without groups there are five folds. A set stays with its
+    /// copies, and a class is never held out whole. It fails if no set can be held out.
+    pub fn folds(data: &'a Dataset) -> Result<Vec<Self>> {
+        let framed = framed(&data.sets, data.preprocessing)?;
+        let examples = Examples::new(framed.iter().map(AsRef::as_ref), data)?;
+        let originals: HashMap<_, _> =
+            framed.iter().map(|set| std::ptr::from_ref::<Set>(set)).zip(&data.sets).collect();
+        let sets = |members: Vec<usize>| {
+            members
+                .into_iter()
+                .map(|member| originals[&std::ptr::from_ref(examples.list[member].set)])
+                .collect()
+        };
+        let split = |Fold { held, kept }| Self { source: data, train: sets(kept), test: sets(held) };
+        let splits: Vec<_> = Folds::new(&examples, 5, 10).list.into_iter().map(split).collect();
+        if splits.is_empty() { Err(TrainError::NothingToHoldOut.into()) } else { Ok(splits) }
     }
 
-    /// Classifies the test sets.
+    /// Whether any group has sets in both training and test.
+    pub fn shares_groups(&self) -> bool {
+        let trained: BTreeSet<_> = self.train.iter().filter_map(|set| set.group.as_ref()).collect();
+        self.test.iter().filter_map(|set| set.group.as_ref()).any(|group| trained.contains(group))
+    }
+
+    /// Trains on the training sets. It fails as [`Trainer::fit`] does.
+    pub fn fit(&self, trainer: &Trainer) -> Result<Model> {
+        trainer.fit_sets(self.train.iter().copied(), self.source)
+    }
+
+    /// Classifies the test sets. It fails if there are none, or as [`Model::classify`] does.
     pub fn judge(&self, model: &Model) -> Result<Vec<Verdict>> {
         if self.test.is_empty() {
-            return Err(Error::invalid("there are no sets to test on".into()));
+            return Err(TrainError::NoTests.into());
         }
         in_order(&self.test, |_, set| {
             let prediction = model.classify(&set.frames).map_err(|error| error.in_file(&set.name))?;
             Ok(Verdict {
                 set: set.name.clone(),
                 label: set.label.clone(),
+                group: set.group.clone(),
                 score: prediction.score(),
+                accepted: prediction.accepted,
                 predicted: prediction.label,
             })
         })
@@ -109,27 +143,25 @@ impl<'a> Split<'a> {
     /// The accuracy of the `model` that `trainer` made of this split, for each of these numbers of angles.
     ///
     /// A model of cone angles is used as it is. One of canonical angles is trained again at the same ranks.
+    /// It fails if the model has no angles, or a count is 0.
     pub fn accuracy_by_angles(&self, trainer: &Trainer, model: &Model, counts: &[usize]) -> Result<Vec<f64>> {
-        let header = *model.header();
-        let Some(most) = model.most_angles() else {
-            return Err(Error::invalid(
-                "this model compares soft spans, which have no angles to count".into(),
-            ));
-        };
-        if counts.contains(&0) {
-            return Err(Error::invalid("the number of angles must be at least 1".into()));
-        }
-        let settled = trainer.clone().search(false).max_size(None).max_scratch(None);
-        let settled = settled.rank((header.readout == Readout::Nearest).then_some(header.rank));
-        let settled = settled.input_rank(header.input_rank);
-        let settled = settled.dimensions((header.projection > 0).then_some(header.projection));
+        let (spec, view) = (model.header(), model.header().views[0]);
+        let most = model.most_angles().ok_or(TrainError::NoAngles)?;
+        let settled = trainer.clone().search(false).max_size(None).max_scratch(None).acceptance(1.0);
+        let settled = settled.rank((!spec.readout.is_kernel()).then_some(view.reference_rank));
+        let settled = settled.input_rank(view.cone.rank());
+        let settled = settled.dimensions((view.space != Space::Own).then_some(view.dimensions()));
         let accuracy = |&count: &usize| {
-            let angles = count.min(most);
-            let model = match header.comparison {
-                Comparison::Cones => model.with_header(Header { angles, ..header })?,
-                _ => self.fit(&settled.clone().angles(angles))?,
+            let trainer = settled.clone().angles(count.min(most));
+            trainer.check()?;
+            let model = match view.comparison {
+                Comparison::Cones { shortlist, starts, .. } => model.changed(|spec| {
+                    spec.views.as_mut_slice()[0].comparison =
+                        Comparison::Cones { angles: Some(count.min(most)), shortlist, starts };
+                })?,
+                _ => self.fit(&trainer)?,
             };
-            Ok(share_right(&self.judge(&model)?))
+            Ok(Shares::of(&self.judge(&model)?).right)
         };
         counts.iter().map(accuracy).collect()
     }
@@ -138,15 +170,41 @@ impl<'a> Split<'a> {
 impl Model {
     /// How many angles two of its cones can have, unless it is not a method of angles.
     pub fn most_angles(&self) -> Option<usize> {
-        let header = self.header();
+        let (spec, view) = (self.header(), &self.header().views[0]);
         // The Grassmann kernel sums all of its angles as a soft span with no softness.
-        let has_angles = header.comparison != Comparison::SoftSpans || header.method == Method::Gk;
-        has_angles.then_some(header.rank.min(header.input_rank))
+        let has_angles = matches!(view.comparison, Comparison::Spans { .. } | Comparison::Cones { .. })
+            || spec.method == Method::Gk;
+        has_angles.then_some(view.reference_rank.min(view.cone.rank()))
     }
 }
 
-fn share_right(verdicts: &[Verdict]) -> f64 {
-    verdicts.iter().filter(|verdict| verdict.is_right()).count() as f64 / verdicts.len() as f64
+/// The shares, from 0 to 1, of some verdicts.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shares {
+    /// The number of verdicts.
+    pub sets: usize,
+    /// The share that got their own label, accepted or not.
+    pub right: f64,
+    /// The share that were accepted.
+    pub accepted: f64,
+    /// The share that were accepted under a wrong label.
+    pub wrongly_accepted: f64,
+}
+
+impl Shares {
+    fn of<'a>(verdicts: impl IntoIterator<Item = &'a Verdict>) -> Self {
+        let verdicts = Vec::from_iter(verdicts);
+        let share = |counts: fn(&Verdict) -> bool| {
+            verdicts.iter().filter(|verdict| counts(verdict)).count() as f64 / verdicts.len() as f64
+        };
+        Self {
+            sets: verdicts.len(),
+            right: share(Verdict::is_right),
+            accepted: share(|verdict| verdict.accepted),
+            wrongly_accepted: share(|verdict| verdict.accepted && !verdict.is_right()),
+        }
+    }
 }
 
 /// The verdicts of one or more splits.
@@ -174,19 +232,33 @@ impl Evaluation {
 
     /// The share of right answers in each split.
     pub fn accuracies(&self) -> Vec<f64> {
-        self.splits.iter().map(|verdicts| share_right(verdicts)).collect()
+        self.splits.iter().map(|verdicts| Shares::of(verdicts).right).collect()
     }
 
-    /// Their mean.
+    /// Returns the mean accuracy of the splits.
     pub fn accuracy(&self) -> f64 {
         self.accuracies().iter().sum::<f64>() / self.splits.len() as f64
     }
 
-    /// Their sample standard deviation, or 0 for one split.
+    /// Returns the sample standard deviation of the splits' accuracies, or 0 for one split.
     pub fn spread(&self) -> f64 {
         let mean = self.accuracy();
         let squares: f64 = self.accuracies().iter().map(|accuracy| (accuracy - mean).powi(2)).sum();
         (squares / (self.splits.len().max(2) - 1) as f64).sqrt()
+    }
+
+    /// Returns the shares of all verdicts that were right, accepted, and wrongly accepted.
+    pub fn shares(&self) -> Shares {
+        Shares::of(self.splits.iter().flatten())
+    }
+
+    /// Returns the shares of each group's verdicts, by the group's name.
+    pub fn by_group(&self) -> BTreeMap<&str, Shares> {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for verdict in self.splits.iter().flatten() {
+            verdict.group.iter().for_each(|group| groups.entry(group.as_str()).or_default().push(verdict));
+        }
+        groups.into_iter().map(|(group, verdicts)| (group, Shares::of(verdicts))).collect()
     }
 
     /// Every label that a test set has or was given, sorted.

@@ -1,31 +1,65 @@
 //! An owned matrix whose rows are frames or generators.
 
+use std::fmt;
+
 use conekit_core::{Real, Rows};
 
+use crate::ErrorKind;
+
 /// An owned matrix whose rows are frames or generators.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Matrix<T = f32> {
     values: Vec<T>,
     dimension: usize,
+    /// The index and length of a row that was not of that dimension, if this stands for such frames.
+    ragged: Option<(usize, usize)>,
+}
+
+impl<T: fmt::Debug> fmt::Debug for Matrix<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Matrix").field("values", &self.values).field("dimension", &self.dimension).finish()
+    }
 }
 
 impl<T: Real> Matrix<T> {
     /// Takes `values` as rows of `dimension` finite numbers. There must be at least one row.
     pub fn new(values: Vec<T>, dimension: usize) -> conekit_core::Result<Self> {
         Rows::new(&values, dimension)?.check()?;
-        Ok(Self { values, dimension })
+        Ok(Self { values, dimension, ragged: None })
+    }
+
+    /// Takes rows of any numbers. If they differ in length it has none, and [`whole`](Self::whole) says why.
+    pub(crate) fn from_rows<R: ExactSizeIterator<Item = T>>(rows: impl ExactSizeIterator<Item = R>) -> Self {
+        let (count, mut matrix) = (rows.len(), Self::zeros(0, 0));
+        for (index, row) in rows.enumerate() {
+            if index == 0 {
+                matrix = Self::zeros(count, row.len());
+            } else if row.len() != matrix.dimension {
+                return Self { ragged: Some((index, row.len())), ..Self::zeros(0, matrix.dimension) };
+            }
+            matrix.values[index * matrix.dimension..].iter_mut().zip(row).for_each(|(to, from)| *to = from);
+        }
+        matrix
+    }
+
+    /// Returns the rows, or refuses a matrix that was made of rows of different lengths.
+    pub(crate) fn whole(&self) -> crate::Result<Rows<'_, T>> {
+        match self.ragged {
+            Some((frame, found)) => Err(ErrorKind::Ragged { frame, found, expected: self.dimension }.into()),
+            None => Ok(self.rows()),
+        }
     }
 
     /// A matrix of zeros.
     pub fn zeros(count: usize, dimension: usize) -> Self {
-        Self { values: vec![T::zero(); count * dimension], dimension }
+        Self { values: vec![T::zero(); count * dimension], dimension, ragged: None }
     }
 
     /// The matrix whose entry at a row and column is `entry(row, column)`.
     pub fn from_fn(count: usize, dimension: usize, mut entry: impl FnMut(usize, usize) -> T) -> Self {
         let mut values = Vec::with_capacity(count * dimension);
         (0..count).for_each(|row| values.extend((0..dimension).map(|column| entry(row, column))));
-        Self { values, dimension }
+        Self { values, dimension, ragged: None }
     }
 
     /// The number of rows.
@@ -66,7 +100,7 @@ impl<T: Real> Matrix<T> {
     /// The same numbers in another float type.
     pub fn cast<U: Real>(&self) -> Matrix<U> {
         let values = self.values.iter().map(|value| U::from_f64(value.to_f64())).collect();
-        Matrix { values, dimension: self.dimension }
+        Matrix { values, dimension: self.dimension, ragged: self.ragged }
     }
 
     /// The matrix whose rows are this one's columns.
@@ -93,7 +127,7 @@ impl<T: Real> From<Rows<'_, T>> for Matrix<T> {
     fn from(rows: Rows<T>) -> Self {
         let mut values = Vec::with_capacity(rows.count() * rows.dimension());
         rows.iter().for_each(|row| values.extend_from_slice(row));
-        Self { values, dimension: rows.dimension() }
+        Self { values, dimension: rows.dimension(), ragged: None }
     }
 }
 

@@ -38,7 +38,7 @@ fn a_slip_in_usage_exits_2() {
         ("fit", "fit"),
         ("train missing", "--output"),
         ("classify missing", "SET"),
-        ("eval missing", "--train-per-class"),
+        ("eval missing --repeats 3", "--train-per-class"),
         ("eval missing --test missing --train-per-class 1", "cannot be used with"),
         ("eval missing --train-per-class 1 --repeats 0", "from 1"),
         ("train missing -o x --method svm", "fast-wcmcm"),

@@ -125,9 +125,12 @@ fn classify_prints_a_line_a_set_in_the_order_of_the_arguments() {
     for ((set, path), (object, line)) in sets.iter().zip(&paths).zip(objects.iter().zip(text.lines())) {
         let found = model.classify(&set.frames).unwrap();
         let scores = json!({ "a": found.scores[0], "b": found.scores[1], "c": found.scores[2] });
-        let expected = json!({ "set": path, "label": set.label, "score": found.score(), "scores": scores, "accepted": true });
+        let expected = json!({ "set": path, "label": set.label, "score": found.score(), "scores": scores, "confidence": found.confidence, "accepted": true });
         assert_eq!(object.to_string(), expected.to_string());
-        assert_eq!(line, format!("{path}  {}  {:.3}", set.label, found.score()));
+        assert_eq!(
+            line,
+            format!("{path}  {}  {:.3}  confidence {:.3}", set.label, found.score(), found.confidence)
+        );
     }
 }
 
@@ -181,7 +184,8 @@ fn labels_come_back_exactly_as_given() {
 fn tables_align_any_script_and_escape_control_characters() {
     let desk = Desk::new();
     let text = desk.text(&train_with_labels(&desk, &["猫猫", "q\u{301}", "a\n\u{1b}", "\u{202e}"]));
-    let starts = Vec::from_iter(text.lines().map(|line| &line[..line.len() - "0.000".len()]));
+    let starts =
+        Vec::from_iter(text.lines().map(|line| &line[..line.len() - "0.000  confidence 0.000".len()]));
     assert_eq!(
         starts,
         ["0.npy  猫猫       ", "1.npy  q\u{301}          ", r"2.npy  a\n\u{1b}  ", r"3.npy  \u{202e}   "]
@@ -219,7 +223,7 @@ fn inspect_gives_the_method_the_labels_and_the_exact_memory() {
         "method": "auto",
         "labels": ["a", "b", "c"],
         "features": FEATURES,
-        "dimensions": desk.model().header().dimensions(),
+        "dimensions": desk.model().header().views[0].dimensions(),
         "flash_bytes": bytes.len(),
         "scratch_bytes": conekit_core::scratch_bytes::<f32>(&bytes),
     });

@@ -3,7 +3,9 @@
 mod reference;
 
 use conekit::kernel::{Geometry, align, kernel_matrix, partial_kernels};
+use conekit::spec::Comparison;
 use conekit::{Cones, Dataset, InputCone, Matrix, Method, Model, Set, Trainer};
+use conekit_core::internal::{Normaliser, ViewPart};
 use fastrand::Rng;
 
 use self::reference::*;
@@ -35,14 +37,7 @@ fn frames(&[a, b]: &Cone) -> Matrix {
 }
 
 fn dataset(sets: impl IntoIterator<Item = (usize, Matrix)>) -> Dataset {
-    let set = |(class, frames): (usize, _)| Set {
-        group: None,
-        origin: Default::default(),
-        name: String::new(),
-        label: class.to_string(),
-        frames,
-    };
-    Dataset { sets: sets.into_iter().map(set).collect(), ..Dataset::default() }
+    sets.into_iter().map(|(class, frames)| Set::new(class.to_string(), frames)).collect()
 }
 
 fn fit(trainer: Trainer, cones: &[Cone], classes: &[usize]) -> Model {
@@ -220,16 +215,18 @@ fn dgk_regresses_on_partial_kernels_with_aligned_weights() {
 fn auto_regresses_on_the_overlap_of_whitened_soft_spans() {
     let train = cones(1);
     let model = fit(Trainer::new(), &train, &CLASSES);
+    let (view, table) =
+        (&model.header().views[0], model.core().tables().views[0][ViewPart::Standardisation as usize]);
     let lift = |cone: &Cone| {
         cone.map(|frame| {
             let mut lifted = Vector::zeros();
-            model.core().front().apply(&frame.as_slice()[..7], lifted.as_mut_slice());
+            Normaliser::new(view, table).apply(&frame.as_slice()[..7], lifted.as_mut_slice());
             lifted.normalize()
         })
     };
     let within = within(&Vec::from_iter(train.iter().map(lift)), MASSES);
     let whitening = whitening(within, within.trace() / 8.0);
-    let shape = model.header().soft_span;
+    let Comparison::SoftSpans(shape) = view.comparison else { panic!("{view:?}") };
     let [softness, bend, sharpness] = [shape.softness, shape.bend, shape.sharpness].map(f64::from);
     let bent = |cosine: f64| (1.0 - bend) * cosine + bend / (1.0 + sharpness * (1.0 - cosine)).powi(2);
     let kernel = |a: &Cone, b: &Cone| {
@@ -283,15 +280,15 @@ fn alignment_gives_no_weight_to_a_kernel_that_opposes_the_labels() {
 #[test]
 fn the_search_finds_the_rank_that_the_classes_need() {
     // Twelve strong directions are common to all, and only a weak thirteenth tells the class.
-    let frames = |class: usize| {
-        Matrix::from_fn(25, 40, |i, j| f32::from(j == if i < 24 { i / 2 } else { 12 + class }))
+    let frames = |class: usize, first: usize| {
+        Matrix::from_fn(25, 40, |i, j| f32::from(j == if i < 24 { (i / 2 + first) % 12 } else { 12 + class }))
     };
-    let data = dataset(CLASSES.map(|class| (class, frames(class))));
+    let data = dataset(CLASSES.into_iter().enumerate().map(|(first, class)| (class, frames(class, first))));
     let trainer = method(Method::Msm).input_cone(InputCone::Pca);
     assert!(accuracy(&trainer.fit(&data).unwrap(), &data) < 0.5);
     let searched = trainer.clone().search(true).fit(&data).unwrap();
-    assert_eq!((searched.header().input_rank, accuracy(&searched, &data)), (15, 1.0));
-    assert_eq!(trainer.search(true).input_rank(4).fit(&data).unwrap().header().input_rank, 4);
+    assert_eq!((searched.header().views[0].cone.rank(), accuracy(&searched, &data)), (15, 1.0));
+    assert_eq!(trainer.search(true).input_rank(4).fit(&data).unwrap().header().views[0].cone.rank(), 4);
 }
 
 #[test]
@@ -307,12 +304,13 @@ fn the_options_reach_every_named_method() {
     let data = mixtures(&[3, 3, 3], 12, 1);
     for (name, trainer) in trainers().filter(|&(name, _)| name != "auto") {
         let model = trainer.clone().rank(4).input_rank(4).angles(2).dimensions(9).fit(&data).unwrap();
-        let header = model.header();
+        let (method, view) = (model.header().method.name(), &model.header().views[0]);
         let found =
-            (header.method.name(), header.rank, header.input_rank, header.angles, header.dimensions());
-        assert_eq!(found, (name, 4, 4, 2, 9));
-        let references =
-            |cones| trainer.clone().cones(cones).fit(&data).ok().map(|model| model.header().references);
+            (method, view.reference_rank, view.cone.rank(), view.comparison.angles(), view.dimensions());
+        assert_eq!(found, (name, 4, 4, Some(2), 9));
+        let references = |cones| {
+            trainer.clone().cones(cones).fit(&data).ok().map(|model| model.header().readout.references())
+        };
         assert_eq!(references(Cones::Set), Some(9), "{name}");
         assert_eq!(references(Cones::Class), (!name.ends_with("gk")).then_some(3), "{name}");
     }

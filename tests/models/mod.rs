@@ -1,17 +1,18 @@
 //! Saved models and enrolments, made from synthetic data, that every later release must open.
 //!
 //! `sets.json` holds some sets, and `NAME.json` what `NAME.cone` says of them, alone and then with
-//! `NAME.enrolled`. `CONEKIT_SAVE_MODELS=1 cargo test saved_models` writes them all anew, which is only
-//! right while their format version is unreleased.
+//! `NAME.enrolled`. The files in this folder are of format 1, and never change. Those in `v2/` are of format 2:
+//! `CONEKIT_SAVE_MODELS=1 cargo test saved_models` writes them anew, which is only right before its release.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use conekit::spec::Precision;
 use conekit::{Matrix, Method, Model, Prediction};
 use conekit_core::Enrolled;
 use serde_json::{Value, json};
 
-use crate::support::{MODELS, agree, answer_with, changed, enrol, mixtures};
+use crate::support::{MODELS, agree, answer_with, enrol, mixtures};
 
 /// The label, the scores, and whether the set is accepted.
 type Answer = (String, Vec<f64>, bool);
@@ -34,8 +35,20 @@ fn rounded(values: &[f32], scale: f64) -> Vec<f64> {
     values.iter().map(|&value| (f64::from(value) * scale).round() / scale).collect()
 }
 
-fn answers(path: &Path) -> Vec<Answer> {
-    let model = Model::open(path).unwrap_or_else(|error| panic!("{error}; see the top of {}", file!()));
+/// The names and models in one folder.
+fn saved(folder: &str) -> impl Iterator<Item = (PathBuf, Model)> {
+    let paths = fs::read_dir(file(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let open = |path: PathBuf| (path.clone(), Model::open(path).unwrap_or_else(|error| panic!("{error}")));
+    paths.filter(|path| path.extension().is_some_and(|extension| extension == "cone")).map(open)
+}
+
+/// The models of format 1, by name.
+pub fn released() -> impl Iterator<Item = (String, Model)> {
+    saved("").map(|(path, model)| (path.file_stem().unwrap().to_str().unwrap().into(), model))
+}
+
+/// What a model says of the sets, alone and with the examples that were saved beside `path`.
+fn answers(model: &Model, path: &Path) -> Vec<Answer> {
     let enrolled =
         Enrolled::restore(&model.core(), fs::read(path.with_extension("enrolled")).unwrap()).unwrap();
     let sets: Vec<Vec<f32>> = serde_json::from_value(read(&file("sets.json"))).unwrap();
@@ -48,16 +61,23 @@ fn answers(path: &Path) -> Vec<Answer> {
 }
 
 fn save() {
-    // Cone angles jump where two cones share a ray, so a ripple keeps the sets well clear of the references.
-    let ripple = |row, column, value| value + 0.02 * ((row * row + 1) * column % 7) as f32;
-    let sets = changed(&mixtures(&[1; 4], 6, 3), ripple).sets;
-    write(&file("sets.json"), sets.iter().map(|set| json!(rounded(set.frames.values(), 100.0))));
-    for (name, model) in &*MODELS {
-        let (path, examples) = (file(&format!("{name}.cone")), mixtures(&[1, 0, 0, 2], 14, 2));
+    fs::create_dir_all(file("v2")).unwrap();
+    let mut taught = MODELS[0].1.clone();
+    taught.enrol_all(&mixtures(&[0, 1, 0, 0, 2], 14, 4)).unwrap();
+    for (name, model) in MODELS.iter().chain([&("auto-enrolled", taught)]) {
+        let (path, examples) = (file(&format!("v2/{name}.cone")), mixtures(&[1, 0, 0, 2], 14, 2));
         model.save(&path).unwrap();
         fs::write(path.with_extension("enrolled"), enrol(&model.core(), &examples.sets).as_bytes()).unwrap();
-        write(&path.with_extension("json"), answers(&path).into_iter().map(|answer| json!(answer)));
+        write(&path.with_extension("json"), answers(model, &path).into_iter().map(|answer| json!(answer)));
     }
+}
+
+#[track_caller]
+fn assert_saved_answers(model: &Model, path: &Path) {
+    let saved: Vec<Answer> = serde_json::from_value(read(&path.with_extension("json"))).unwrap();
+    let found = answers(model, path);
+    let same = |(a, b): (&Answer, &Answer)| (&a.0, a.2) == (&b.0, b.2) && agree(&a.1, &b.1, 1e-3);
+    assert!(found.len() == saved.len() && found.iter().zip(&saved).all(same), "{path:?}: {found:?}");
 }
 
 #[test]
@@ -65,18 +85,28 @@ fn saved_models_open_and_give_their_saved_answers() {
     if std::env::var_os("CONEKIT_SAVE_MODELS").is_some() {
         save();
     }
-    let paths = fs::read_dir(file("")).unwrap().map(|entry| entry.unwrap().path());
-    let mut headers = Vec::new();
-    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "cone")) {
-        let saved: Vec<Answer> = serde_json::from_value(read(&path.with_extension("json"))).unwrap();
-        let found = answers(&path);
-        let same = |(a, b): (&Answer, &Answer)| (&a.0, a.2) == (&b.0, b.2) && agree(&a.1, &b.1, 1e-3);
-        assert!(found.len() == saved.len() && found.iter().zip(&saved).all(same), "{path:?}: {found:?}");
-        headers.push(*Model::open(&path).unwrap().header());
+    for folder in ["", "v2"] {
+        let checked = saved(folder).inspect(|(path, model)| assert_saved_answers(model, path));
+        let specs = Vec::from_iter(checked.map(|(_, model)| *model.header()));
+        assert!(Method::ALL.iter().all(|&method| specs.iter().any(|spec| spec.method == method)));
+        assert!(specs.iter().any(|spec| spec.views[0].front_end.pool() > 1), "{folder}");
+        for readout in ["nearest reference", "kernel ridge", "folded ridge"] {
+            let is_quantized = |spec: &conekit::ModelSpec| spec.precision == Precision::Quantized;
+            assert!(
+                specs.iter().any(|spec| is_quantized(spec) && spec.readout.name() == readout),
+                "{readout}"
+            );
+        }
     }
-    assert!(Method::ALL.iter().all(|&method| headers.iter().any(|header| header.method == method)));
-    assert!(headers.iter().any(|header| header.pool > 1));
-    for &readout in conekit_core::model::Readout::ALL {
-        assert!(headers.iter().any(|header| header.compact && header.readout == readout), "{readout:?}");
+}
+
+#[test]
+fn a_model_of_format_1_that_is_written_again_keeps_its_answers_and_its_enrolments() {
+    for (path, model) in saved("") {
+        let threshold = model.header().decision.threshold().unwrap_or(f32::NEG_INFINITY);
+        let rewritten = model.with_threshold(threshold).unwrap();
+        assert_eq!((model.as_bytes()[4], rewritten.as_bytes()[4]), (1, 2));
+        assert_eq!(rewritten.header(), model.header());
+        assert_saved_answers(&rewritten, &path);
     }
 }

@@ -27,6 +27,7 @@ fn main() -> Result<()> {
 
 /// The mean over a benchmark's splits, in percent.
 fn accuracy(trainer: &Trainer, benchmark: &str) -> Result<f64> {
+    let trainer = &trainer.clone().acceptance(1.0);
     let of = |splits: &[Split]| Ok(100.0 * Evaluation::run(trainer, splits, || {})?.accuracy());
     match benchmark {
         "eth-gray-1" => of(&eth_splits(&open("eth80-gray")?, 1)?),
@@ -68,7 +69,9 @@ fn the_shortlist_costs_wcmcm_next_to_nothing() {
     let eth = open("eth80-gray").unwrap();
     let splits = Split::random(&eth, 5, 10, 0).unwrap();
     let [fast, full] = [Method::FastWcmcm, Method::Wcmcm].map(|method| {
-        Evaluation::run(&Trainer::new().method(method).rank(10), &splits, || {}).unwrap().accuracy()
+        Evaluation::run(&Trainer::new().method(method).rank(10).acceptance(1.0), &splits, || {})
+            .unwrap()
+            .accuracy()
     });
     assert!(fast >= 0.9 && (fast - full).abs() <= 0.01, "{fast} against {full}");
 }

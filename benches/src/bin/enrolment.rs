@@ -1,8 +1,7 @@
 //! What enrolment in the core gains on spoken digits, beside retraining, and the bytes that it costs.
 
-use conekit::{Dataset, Method, Model, Result, Set, Trainer};
+use conekit::{Dataset, Evaluation, Method, Model, Result, Set, Split, Trainer};
 use conekit_benches::data::{open, stem, subset};
-use conekit_core::{Enrolled, Recognizer};
 
 fn main() -> Result<()> {
     let (few, test) = (open("fsdd/few")?, open("fsdd/test")?);
@@ -41,22 +40,8 @@ fn main() -> Result<()> {
 
 /// The accuracy in percent once the examples are enrolled, and the bytes that they take.
 fn enrol_and_test(model: &Model, examples: &Dataset, test: &Dataset) -> Result<(f64, usize)> {
-    let (core, count) = (model.core(), examples.sets.len());
-    let mut scratch = vec![0; core.header().scratch_bytes::<f32>(count)];
-    let mut recognizer = Recognizer::<f32>::new(&core, &mut scratch)?;
-    let mut enrolled = Enrolled::new(&core, vec![0; core.header().enrolment_bytes(count, 64)])?;
-    let listen = |recognizer: &mut Recognizer<f32>, set: &Set| {
-        recognizer.reset();
-        set.frames.rows().iter().try_for_each(|frame| recognizer.push(frame))
-    };
-    for example in &examples.sets {
-        listen(&mut recognizer, example)?;
-        recognizer.enrol(&example.label, &mut enrolled)?;
-    }
-    let mut right = 0;
-    for set in &test.sets {
-        listen(&mut recognizer, set)?;
-        right += usize::from(recognizer.answer_with(&enrolled)?.label == set.label);
-    }
-    Ok((100.0 * right as f64 / test.sets.len() as f64, enrolled.as_bytes().len()))
+    let mut taught = model.clone();
+    taught.enrol_all(examples)?;
+    let verdicts = Split::new(examples, test).judge(&taught)?;
+    Ok((100.0 * Evaluation { splits: vec![verdicts] }.accuracy(), taught.header().enrolled.bytes))
 }

@@ -65,7 +65,7 @@ fn rounds(trainer: &Trainer, splits: &[Split]) -> Result<Vec<Round>> {
         Ok(Round {
             known: confidences(&model, &subset(split.test.iter().copied(), known))?,
             unknown: confidences(&model, &subset(split.test.iter().copied(), |set| !known(set)))?,
-            threshold: model.header().threshold,
+            threshold: model.header().decision.threshold().unwrap_or(f32::NEG_INFINITY),
         })
     };
     splits.iter().enumerate().map(round).collect()

@@ -38,11 +38,15 @@ build() {
     local program=$1 train=$2 target=thumbv7em-none-eabihf scratch
     shift 2
     [[ " $* " == *" --max-size"[\ =]* ]] || set -- "$@" --max-size 16KiB
-    if [[ " $* " != *" --max-scratch"[\ =]* ]]; then
-        scratch=$(host scratch "$work" "$train" -- "$@")
-        set -- "$@" --max-scratch "$scratch"
+    train() { workspace conekit conekit train "$train" -o "$work/model.cone" "$@" >&2; }
+    if [[ " $* " == *" --max-scratch"[\ =]* ]]; then
+        train "$@"
+    else
+        scratch=$(host scratch "$work")
+        train "$@" --max-scratch "$scratch"
+        # Long frames leave less room, and only a model knows their length.
+        [[ $(host scratch "$work") == "$scratch" ]] || train "$@" --max-scratch "$(host scratch "$work")"
     fi
-    workspace conekit conekit train "$train" -o "$work/model.cone" "$@" >&2
     (cd "$firmware" && CONEKIT_MODEL=$work/model.cone \
         scripts/cross $target build --quiet --release --target-dir target --bin "$program" >&2)
     cp "$firmware/target/$target/release/$program" "$work/firmware.elf"

@@ -8,33 +8,7 @@ use crate::kernels::vectorize;
 use crate::math::padding::padded;
 use crate::math::slice::Slice;
 use crate::subspace::normalize;
-use crate::{Error, Need, Real, Result, Rows, Scratch};
-
-/// A number that a frame may be made of: a float, or a sensor's integer.
-pub trait Sample<T>: Copy {
-    /// The number as a float.
-    fn to_real(self) -> T;
-}
-
-impl<T: Real> Sample<T> for T {
-    #[inline(always)]
-    fn to_real(self) -> T {
-        self
-    }
-}
-
-macro_rules! integer_samples {
-    ($($integer:ty),*) => {$(
-        impl<T: Real> Sample<T> for $integer {
-            #[inline(always)]
-            fn to_real(self) -> T {
-                T::from_f32(self.into())
-            }
-        }
-    )*};
-}
-
-integer_samples!(u8, i8, u16, i16);
+use crate::{Error, Need, Real, Result, Rows, Sample, Scratch};
 
 /// A cone that grows from frames, on borrowed memory.
 ///
@@ -134,6 +108,26 @@ impl<'a, T: Real> Stream<'a, T> {
             generators: Rows::strided(self.vectors, self.count, self.dimension, padded(self.dimension)),
             masses: self.masses.head(self.count),
         }
+    }
+
+    /// Carries on with the `count` generators that an earlier stream left in the same memory.
+    #[inline(always)]
+    pub(crate) fn resume(self, count: usize) -> Self {
+        Self { count: count.min(self.slots - 1), ..self }
+    }
+
+    /// Returns the cone so far, for as long as the memory is lent.
+    pub(crate) fn into_cone(self) -> WeightedCone<'a, T> {
+        WeightedCone {
+            generators: Rows::strided(self.vectors, self.count, self.dimension, padded(self.dimension)),
+            masses: self.masses.get(..self.count).unwrap_or_default(),
+        }
+    }
+
+    /// Returns the number of generators so far.
+    #[inline(always)]
+    pub(crate) fn count(&self) -> usize {
+        self.count
     }
 
     /// Adds the frame that `fill` writes.

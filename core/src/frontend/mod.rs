@@ -1,4 +1,5 @@
-//! Front ends.
+//! Front ends: samples in, frames out.
 
 mod fft;
 pub mod mel;
+pub(crate) mod normalise;

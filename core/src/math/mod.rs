@@ -5,6 +5,7 @@ pub(crate) mod padding;
 pub(crate) mod real;
 pub(crate) mod roots;
 pub(crate) mod rows;
+pub(crate) mod sample;
 pub(crate) mod scratch;
 pub(crate) mod slice;
 pub(crate) mod vector;

@@ -82,6 +82,13 @@ impl<'a, E> Rows<'a, E> {
         self.dimension
     }
 
+    /// Returns all values as one slice, unless there are gaps between the rows.
+    #[inline]
+    pub fn contiguous(self) -> Option<&'a [E]> {
+        let has_gaps = self.count > 1 && self.stride != self.dimension;
+        if has_gaps { None } else { self.values.get(..self.count * self.dimension) }
+    }
+
     /// Returns a row, or an empty slice past the last one.
     #[inline]
     pub fn row(self, index: usize) -> &'a [E] {

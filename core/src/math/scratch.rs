@@ -104,6 +104,27 @@ impl<'a, T> Scratch<'a, T> {
         Ok(take(&mut self.reals, count))
     }
 
+    /// Takes `count` floats off the end, which leaves the alignment of the rest as it is.
+    #[inline]
+    pub(crate) fn last_reals(&mut self, count: usize) -> Result<&'a mut [T]> {
+        self.require(Need::new(count, 0))?;
+        let kept = self.reals.len().saturating_sub(count);
+        let front = take(&mut self.reals, kept);
+        Ok(mem::replace(&mut self.reals, front))
+    }
+
+    /// Takes `need` off the front, as scratch of its own. It fails if less is left.
+    #[inline]
+    pub fn split(&mut self, need: Need) -> Result<Self> {
+        Ok(Self { reals: self.reals(need.reals)?, indices: self.indices(need.indices)? })
+    }
+
+    /// Sets every integer to zero.
+    #[inline]
+    pub fn clear_indices(&mut self) {
+        self.indices.fill(0);
+    }
+
     /// Takes `count` integers off the front, or fails with [`Error::Scratch`].
     #[inline]
     pub fn indices(&mut self, count: usize) -> Result<&'a mut [u32]> {

@@ -3,6 +3,7 @@
 mod format;
 mod input;
 mod numerics;
+mod train;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 pub use format::FormatError;
 pub use input::{Doubt, InputError};
 pub use numerics::NumericsError;
+pub use train::TrainError;
 
 /// The result of a fallible call into the library.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -40,6 +42,27 @@ pub enum ErrorKind {
     /// An array, a sound or an image could not be read.
     #[error(transparent)]
     Format(#[from] FormatError),
+    /// A model could not be trained or evaluated.
+    #[error(transparent)]
+    Train(#[from] TrainError),
+    /// A set's frames are not of the length that the model takes.
+    #[error("its frames have {found} values, but the model was trained on frames of {expected}")]
+    Features {
+        /// The values in its frames.
+        found: usize,
+        /// The values in the model's.
+        expected: usize,
+    },
+    /// The frames of one set differ in length.
+    #[error("frame {} has {found} values, but the first has {expected}", frame + 1)]
+    Ragged {
+        /// The first frame that differs, from 0.
+        frame: usize,
+        /// The values in it.
+        found: usize,
+        /// The values in the first frame.
+        expected: usize,
+    },
     /// The data or the settings cannot be used.
     #[error("{0}")]
     Invalid(String),

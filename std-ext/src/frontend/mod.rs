@@ -1,4 +1,6 @@
 //! The host's side of each front end: fitting it, and running the ones that a device cannot.
 
+pub(crate) mod columns;
 pub mod resample;
 pub(crate) mod sound;
+pub(crate) mod standardise;

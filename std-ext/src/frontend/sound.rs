@@ -1,8 +1,27 @@
 //! Recordings of sound as frames of mel bands.
 
+use std::borrow::Cow;
+
 use conekit_core::mel::{self, Mel};
 
-use crate::{Matrix, Result};
+use crate::parallel::in_order;
+use crate::{Matrix, Preprocessing, Result, Set};
+
+/// Returns the sets with the frames that a model's views take: samples of sound become mel bands.
+pub(crate) fn framed<'a>(
+    sets: impl IntoIterator<Item = &'a Set>,
+    preprocessing: Preprocessing,
+) -> Result<Vec<Cow<'a, Set>>> {
+    let Preprocessing::Audio { sample_rate } = preprocessing else {
+        return Ok(sets.into_iter().map(Cow::Borrowed).collect());
+    };
+    let frame = |set: &'a Set| match set.frames.whole()?.check()?.dimension() {
+        1 => Ok(Cow::Owned(Set { frames: mel_frames(set.frames.values(), sample_rate)?, ..set.clone() })),
+        mel::DIMENSION => Ok(Cow::Borrowed(set)),
+        found => Err(crate::Error::from(conekit_core::Error::Dimension { expected: 1, found })),
+    };
+    in_order(&Vec::from_iter(sets), |_, set| frame(set).map_err(|error| error.in_file(&set.name)))
+}
 
 /// Returns the frames that [`Mel`] makes of one channel of samples.
 ///

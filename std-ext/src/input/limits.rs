@@ -3,7 +3,7 @@
 use crate::{InputError, Result};
 
 /// The most values in a frame.
-pub const DIMENSION: usize = conekit_core::model::MAX_FEATURES;
+pub const DIMENSION: usize = conekit_core::spec::MAX_FEATURES;
 
 /// The most frames in a set, or rows in a table.
 pub const FRAMES: usize = 1 << 24;

@@ -143,11 +143,10 @@ fn sets(takes: Vec<(Recording, &Source)>, options: &ReadOptions) -> Result<Vec<S
 fn set(mut take: Recording, source: &Source, options: &ReadOptions) -> Result<Set> {
     let (name, label, group) = (take.name.take(), take.label.take(), take.group.take());
     let origin = Origin { path: Some(source.path.clone()), lines: std::mem::take(&mut take.lines) };
-    let checked = frames::of_set(take).and_then(|frames| {
-        agree::check_dimension(&frames, options.dimension.unwrap_or(frames.dimension()), "the model")?;
-        Ok(frames)
-    });
-    let frames = checked.map_err(|cause| cause.in_file(&source.path))?;
+    let expected = options.dimension.filter(|_| take.medium != Medium::Sound);
+    let frames = take.frames;
+    agree::check_dimension(&frames, expected.unwrap_or(frames.dimension()), "the model")
+        .map_err(|cause| cause.in_file(&source.path))?;
     Ok(Set { name: name.unwrap_or_default(), label: label.unwrap_or_default(), group, frames, origin })
 }
 

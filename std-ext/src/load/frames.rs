@@ -5,21 +5,13 @@ use conekit_core::mel;
 use crate::frontend::sound::mel_frames;
 use crate::input::{Lines, Medium, NoteKind, ReadOptions, Recording, Span};
 use crate::schema::hashes;
-use crate::{Matrix, Preprocessing, Real, Result};
+use crate::{Preprocessing, Real, Result};
 
 /// The rate that sound above the front end's highest is brought down to: the highest in common use below it.
 const STUDIO_RATE: f64 = 48_000.0;
 
 /// The share by which the rate of a log may be off. Clocks of one kind of sensor differ by a few percent.
 const RATE_TOLERANCE: f64 = 0.05;
-
-/// Returns the frames of a set to train on or to classify.
-pub(super) fn of_set(recording: Recording) -> Result<Matrix> {
-    match recording.medium {
-        Medium::Sound => mel_frames(recording.frames.values(), sample_rate(&recording)),
-        _ => Ok(recording.frames),
-    }
-}
 
 /// Returns the recording with its rows as the vectors of a cone, which for sound are mel bands.
 pub(super) fn of_geometry<T: Real>(

@@ -3,3 +3,4 @@
 pub mod discriminant;
 pub mod kernel;
 pub mod nmf;
+pub(crate) mod whiten;

@@ -1,6 +1,6 @@
 //! Accuracy against the number of angles (the first paper's Figure 4), at a bounded cost.
 
-use conekit_core::model::Comparison;
+use conekit_core::spec::Comparison;
 
 use crate::linalg::evenly;
 use crate::{Model, Result, Set, Split, Trainer};
@@ -34,18 +34,17 @@ pub(super) fn affordable_splits(splits: &[Split]) -> usize {
 impl Curve {
     /// The curve of a split's model, if that has angles.
     pub fn of(trainer: &Trainer, split: &Split, model: &Model) -> Result<Option<Self>> {
-        let header = model.header();
+        let (readout, comparison) = (model.header().readout, model.header().views[0].comparison);
         let Some(most) = model.most_angles() else { return Ok(None) };
-        let retrained = header.comparison != Comparison::Cones;
+        let retrained = !matches!(comparison, Comparison::Cones { .. });
         let train = if retrained { of_each_class(&split.train, TRAINING_SETS) } else { split.train.clone() };
-        let compared =
-            if header.shortlist > 0 { header.shortlist } else { header.references.min(train.len()) };
+        let compared = comparison.shortlist().unwrap_or(readout.references().min(train.len()));
         let test = evenly(split.test.len(), TEST_SETS.min(PAIRS.div_ceil(compared.max(1))));
         let sample =
             Split { source: split.source, train, test: test.map(|index| split.test[index]).collect() };
 
         let ladder = (1..=10).chain([12, 16, 20, 32, 64, 128]).filter(|&count| count < most);
-        let mut counts: Vec<_> = ladder.chain([most, header.angles]).filter(|&count| count > 0).collect();
+        let mut counts: Vec<_> = ladder.chain([most]).chain(comparison.angles()).collect();
         counts.sort_unstable();
         counts.dedup();
         let accuracies = sample.accuracy_by_angles(trainer, model, &counts)?;

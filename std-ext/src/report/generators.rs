@@ -4,16 +4,15 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use conekit_core::Front;
-use conekit_core::model::{Comparison, Header, InputCone};
+use conekit_core::spec::{Comparison, Cone as ConeKind, InputCone, ModelSpec, View};
 use image::{GrayImage, ImageFormat, imageops};
 
 use super::tally::Tally;
 use crate::cone::Cone;
 use crate::input::{ReadOptions, read_matrix};
 use crate::linalg::{evenly, stack};
+use crate::owned_cone::OwnedCone;
 use crate::parallel::in_order;
-use crate::summary::Summary;
 use crate::{ImageFeatures, Matrix, Preprocessing, Result, Rows, Set, Split};
 
 const CLASSES: usize = 200;
@@ -40,7 +39,7 @@ impl<'a> Gallery<'a> {
     /// None unless the frames are images.
     pub fn of(
         split: &Split<'a>,
-        header: &Header,
+        header: &ModelSpec,
         size: Option<(u16, u16)>,
         tally: &Tally,
     ) -> Result<Option<Self>> {
@@ -59,11 +58,11 @@ impl<'a> Gallery<'a> {
         let signed = split.train.iter().any(|set| set.frames.values().iter().any(|&value| value < 0.0));
         let mut gallery = Self {
             pictures: BTreeMap::new(),
-            by_nmf: header.comparison == Comparison::Cones && !signed,
+            by_nmf: matches!(header.views[0].comparison, Comparison::Cones { .. }) && !signed,
             features,
             width,
             height,
-            rank: header.rank.min(GENERATORS).min(PIXELS / (pixels * labels.len())),
+            rank: header.views[0].reference_rank.min(GENERATORS).min(PIXELS / (pixels * labels.len())),
         };
         let pictures = in_order(&labels, |_, label| gallery.class(&classes[label]))?;
         gallery.pictures = labels.into_iter().zip(pictures).collect();
@@ -73,10 +72,12 @@ impl<'a> Gallery<'a> {
     fn class(&self, sets: &[&Set]) -> Result<Vec<String>> {
         let sets: Vec<_> = evenly(sets.len(), SETS).map(|index| sets[index]).collect();
         let frames = sample(sets.iter().map(|set| &set.frames));
-        let plain =
-            Front::new(&Header { features: frames.dimension(), pool: 1, ..Header::default() }, &[], &[]);
         let way = if self.by_nmf { InputCone::Nmf } else { InputCone::Stream };
-        let Summary { mut generators, masses } = Summary::of(frames.rows(), way, self.rank, plain)?;
+        let view = View {
+            cone: ConeKind::Orderless { way, rank: self.rank },
+            ..View::plain(frames.dimension(), self.rank)
+        };
+        let OwnedCone { mut generators, masses } = OwnedCone::of(frames.rows(), &view, &[])?;
         if self.features != ImageFeatures::Pixels && generators.count() > 0 {
             let Some(images) = self.images(&sets) else { return Ok(Vec::new()) };
             generators = blends(&generators, &frames, &images)?;

@@ -1,15 +1,15 @@
 //! A sample of the sets' cones, placed in a plane before and after a model's projection (Figure 3).
 
-use conekit_core::PreparedCone;
-use conekit_core::model::{Comparison, Header, SoftSpan};
+use conekit_core::internal::{PreparedCone, Scorer};
+use conekit_core::spec::{self, Comparison, SoftSpan, Space};
 
 use super::mds::{self, Place};
 use super::tally::Tally;
 use crate::cone::{Comparer, Search};
 use crate::linalg::evenly;
+use crate::owned_cone::OwnedCone;
 use crate::parallel::in_order;
 use crate::subspace::overlap;
-use crate::summary::Summary;
 use crate::{Matrix, Model, Result, Set, Split, Verdict, Workspace};
 
 /// More classes than these cannot be told apart by colour, nor spread out in a plane.
@@ -45,9 +45,9 @@ pub(super) struct Map<'a> {
 
 impl<'a> Map<'a> {
     pub fn of(split: &Split<'a>, verdicts: &'a [Verdict], model: &'a Model, tally: &Tally) -> Result<Self> {
-        let header = model.header();
+        let view = &model.header().views[0];
         let labels = tally.most_confused(&model.labels(), CLASSES);
-        let each = (CONES.min(GENERATORS / header.input_rank) / (2 * labels.len())).max(1);
+        let each = (CONES.min(GENERATORS / view.cone.rank()) / (2 * labels.len())).max(1);
         let mut dots = Vec::new();
         for (class, &label) in labels.iter().enumerate() {
             let trained = split.train.iter().map(|&set| (set, None));
@@ -58,11 +58,11 @@ impl<'a> Map<'a> {
                 dots.extend(sample.map(|(set, verdict)| Dot { set, class, verdict }));
             }
         }
-        let cones = in_order(&dots, |_, dot| model.summarise(dot.set.frames.rows()))?;
-        let before = View::of(&cones, &dots, header)?;
-        let after = match header.projection {
-            0 => None,
-            _ => Some(View::of(&in_order(&cones, |_, cone| projected(cone, model))?, &dots, header)?),
+        let cones = in_order(&dots, |_, dot| model.cone(0, dot.set.frames.rows()))?;
+        let before = View::of(&cones, &dots, view)?;
+        let after = match view.space {
+            Space::Own => None,
+            _ => Some(View::of(&in_order(&cones, |_, cone| projected(cone, model))?, &dots, view)?),
         };
         let after = after.map(|view| View { places: mds::aligned(&view.places, &before.places), ..view });
         Ok(Self { labels, dots, before, after })
@@ -70,8 +70,8 @@ impl<'a> Map<'a> {
 }
 
 impl View {
-    fn of(cones: &[Summary], dots: &[Dot], header: &Header) -> Result<Self> {
-        let similarities = similarities(cones, header)?;
+    fn of(cones: &[OwnedCone], dots: &[Dot], view: &spec::View) -> Result<Self> {
+        let similarities = similarities(cones, view)?;
         let likeness = [true, false].map(|kin| {
             let pairs = dots.iter().flat_map(|a| dots.iter().map(move |b| (a, b))).zip(similarities.values());
             let wanted =
@@ -86,19 +86,20 @@ impl View {
 }
 
 /// The cone in the space where the model compares it.
-fn projected(cone: &Summary, model: &Model) -> Result<Summary> {
+fn projected(cone: &OwnedCone, model: &Model) -> Result<OwnedCone> {
     let mut workspace = Workspace::default();
-    let prepared = model.core().prepare(cone.cone(), &mut workspace.lend(model.header().need::<f32>(0)))?;
-    Ok(Summary { generators: prepared.generators().into(), masses: prepared.masses().into() })
+    let prepared =
+        Scorer::new(model.borrowed()).prepare(0, cone.cone(), &mut workspace.lend(model.need(0)))?;
+    Ok(OwnedCone { generators: prepared.generators().into(), masses: prepared.masses().into() })
 }
 
 /// The similarity of each pair: by cone angles if the model uses them, or else by spans, hard or soft.
-fn similarities(cones: &[Summary], header: &Header) -> Result<Matrix<f64>> {
-    let by_cones = header.comparison == Comparison::Cones;
+fn similarities(cones: &[OwnedCone], view: &spec::View) -> Result<Matrix<f64>> {
+    let by_cones = matches!(view.comparison, Comparison::Cones { .. });
     let shapes =
-        in_order(cones, |_, cone| if by_cones { Ok(cone.generators.clone()) } else { span(cone, header) })?;
+        in_order(cones, |_, cone| if by_cones { Ok(cone.generators.clone()) } else { span(cone, view) })?;
     let lower = in_order(&shapes, |index, a| {
-        let mut comparer = Comparer::new(Search::with_starts(header.starts));
+        let mut comparer = Comparer::new(Search::with_starts(1));
         let similarity = |b: &Matrix| match a.count().min(b.count()) {
             0 => Ok(0.0),
             _ if by_cones => comparer.similarity(a, b),
@@ -111,15 +112,18 @@ fn similarities(cones: &[Summary], header: &Header) -> Result<Matrix<f64>> {
 }
 
 /// Rows F such that FᵀF is the projector onto the cone's span, hard or soft, at unit Frobenius norm.
-fn span(cone: &Summary, header: &Header) -> Result<Matrix> {
-    let (rank, dimensions) = (header.input_rank, cone.generators.dimension());
+fn span(cone: &OwnedCone, view: &spec::View) -> Result<Matrix> {
+    let (rank, dimensions) = (view.cone.rank(), cone.generators.dimension());
     // A bent span has no such rows in this space.
-    let header = Header { soft_span: SoftSpan { bend: 0.0, ..header.soft_span }, ..*header };
+    let comparison = match view.comparison {
+        Comparison::SoftSpans(kernel) => Comparison::SoftSpans(SoftSpan { bend: 0.0, ..kernel }),
+        other => other,
+    };
     let mut workspace = Workspace::default();
     let mut scratch = workspace
         .lend(PreparedCone::<f32>::need(rank, dimensions).and(PreparedCone::<f32>::loading_need(rank)));
     let mut prepared = PreparedCone::new(rank, dimensions, &mut scratch)?;
-    prepared.load(cone.cone(), &header, scratch)?;
+    prepared.load(cone.cone(), comparison, scratch)?;
     let mut rows = Matrix::combine(prepared.mixing(), prepared.generators());
     let scale = overlap(&rows, &rows).powf(-0.25);
     rows.values_mut().iter_mut().for_each(|value| *value *= scale);

@@ -33,7 +33,7 @@ use self::page::Page;
 use self::tally::Tally;
 use crate::parallel::in_order;
 use crate::saving::replace_file;
-use crate::{Error, Evaluation, Model, Result, Split, Trainer};
+use crate::{Evaluation, Model, Result, Split, TrainError, Trainer};
 
 /// An evaluation, and what it takes to draw it.
 ///
@@ -62,7 +62,7 @@ impl<'a> Report<'a> {
         })?;
         let (verdicts, curves, models): (Vec<_>, Vec<_>, Vec<_>) = outcomes.into_iter().collect();
         let Some((split, model)) = splits.first().zip(models.into_iter().flatten().next()) else {
-            return Err(Error::invalid("a report needs at least one split".into()));
+            return Err(TrainError::NoTests.into());
         };
         Ok(Self {
             evaluation: Evaluation { splits: verdicts },

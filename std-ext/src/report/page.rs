@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::{Display, Formatter, Result};
 
-use conekit_core::model::Comparison;
+use conekit_core::spec::Comparison;
 
 use super::generators::Gallery;
 use super::map::Map;
@@ -81,14 +81,11 @@ impl Page<'_> {
         let (header, splits) = (model.header(), evaluation.splits.len());
         writeln!(
             f,
-            "<header><h1>{}</h1>\n<p>Method <b>{}</b>{}: {} at rank {} in {}, with a {} read-out.</p>",
+            "<header><h1>{}</h1>\n<p>Method <b>{}</b>{}: {}.</p>",
             user(title),
             header.method.name(),
             when(splits > 1, ", in the first split".into()),
-            header.comparison.name(),
-            header.rank,
-            counted(header.dimensions(), "dimension"),
-            header.readout.name()
+            model.summary()
         )?;
         let spread = when(splits > 1, format!(", ± {:.1} over {splits} splits", 100.0 * evaluation.spread()));
         let each = when(splits > 1, " in a split".into());
@@ -158,8 +155,7 @@ impl Page<'_> {
 
     fn angles(&self, f: &mut Formatter) -> Result {
         let Some(curve) = &self.report.curve else { return Ok(()) };
-        let used =
-            Some(self.report.model.header().angles).filter(|&used| used > 0).unwrap_or(curve.most_angles());
+        let used = self.report.model.header().views[0].comparison.angles().unwrap_or(curve.most_angles());
         let note = format!(
             "Accuracy when only the first angles count, from {} in {}{}. The ring marks the number in use.",
             counted(curve.tests, "test"),
@@ -174,7 +170,11 @@ impl Page<'_> {
     fn cones(&self, f: &mut Formatter) -> Result {
         let (map, Report { model, split, evaluation, .. }) = (&self.map, self.report);
         let (header, sets) = (model.header(), split.train.len() + split.test.len());
-        let measure = if header.comparison == Comparison::Cones { "cone angles" } else { "spans" };
+        let measure = if matches!(header.views[0].comparison, Comparison::Cones { .. }) {
+            "cone angles"
+        } else {
+            "spans"
+        };
         let notes = [
             format!(
                 "Each mark is one set's cone, placed by multi-dimensional scaling (MDS) of their {measure}."

@@ -1,56 +1,103 @@
 //! The training sets: checked once, in an order that depends only on their contents.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
-use conekit_core::model::{MAX_CLASSES, MAX_FEATURES};
+use conekit_core::spec::{MAX_CLASSES, MAX_FEATURES, ModelSpec, Precision};
 use rayon::prelude::*;
 
+use super::copies::{Sketch, originals};
+use crate::frontend::columns::Columns;
 use crate::linalg::evenly;
-use crate::{Error, Result, Set};
+use crate::{Dataset, Matrix, Method, Preprocessing, Result, Set, TrainError};
 
+/// Enough sets to estimate the statistics of a column.
+const MEASURED_SETS: usize = 1024;
+/// Unnamed frames of more values than this are pixels or features of one kind, and not a table of sensors.
+const WIDEST_TABLE: usize = 128;
+
+/// One training set.
 #[derive(Clone, Copy)]
-pub(super) struct Example<'a> {
+pub(crate) struct Example<'a> {
     pub set: &'a Set,
     pub class: usize,
+    /// The number that it shares with its copies and near-copies, which are held out together.
+    pub family: usize,
+    /// Whether it is one of those copies, and not the one that stands for them.
+    pub is_copy: bool,
+    /// One over the number of sets in its family.
+    pub weight: f64,
 }
 
-/// Sets, grouped by class.
+/// Sets, grouped by class, with what every model of them records.
 #[derive(Clone)]
-pub(super) struct Examples<'a> {
+pub(crate) struct Examples<'a> {
     pub labels: Vec<&'a str>,
     pub list: Vec<Example<'a>>,
+    /// The statistics of the frames' columns, over all sets even in a sample.
+    pub columns: Arc<Columns>,
+    pub preprocessing: Preprocessing,
+    /// The encoded schema.
+    pub schema: Vec<u8>,
+    /// Whether the columns are known or taken to be in one unit.
+    pub share_unit: bool,
 }
 
 impl<'a> Examples<'a> {
-    pub fn new(sets: impl IntoIterator<Item = &'a Set>) -> Result<Self> {
-        let sets: Vec<&Set> = sets.into_iter().collect();
-        let first = *sets.first().ok_or_else(|| Error::invalid("there are no sets to train on".into()))?;
-        for set in &sets {
-            check(set, first).map_err(|error| error.in_file(&set.name))?;
+    /// Checks and orders some sets of frames, which were read as those of `source` were.
+    pub fn new(sets: impl IntoIterator<Item = &'a Set>, source: &Dataset) -> Result<Self> {
+        let mut sets: Vec<&Set> = sets.into_iter().collect();
+        let first = *sets.first().ok_or(TrainError::NoSets)?;
+        sets.iter().try_for_each(|set| check(set, first).map_err(|error| error.in_file(&set.name)))?;
+        let contents =
+            |a: &Set, b: &Set| a.frames.values().partial_cmp(b.frames.values()).unwrap_or(Ordering::Equal);
+        sets.sort_by(|a, b| {
+            a.label.cmp(&b.label).then_with(|| contents(a, b)).then_with(|| a.group.cmp(&b.group))
+        });
+        let classes: Vec<_> = sets.chunk_by(|a, b| a.label == b.label).collect();
+        match classes.len() {
+            1 => return Err(TrainError::OneClass { label: first.label.clone() }.into()),
+            classes if classes > MAX_CLASSES => return Err(TrainError::TooManyClasses { classes }.into()),
+            _ => {}
         }
-        let examples = Self::numbered(&sorted(sets));
-        match examples.labels[..] {
-            [only] => Err(Error::invalid(format!(
-                "every set has the label \"{only}\"; a classifier needs sets of at least two classes"
-            ))),
-            _ if examples.labels.len() > MAX_CLASSES => Err(Error::invalid(format!(
-                "{} classes are more than the limit of {MAX_CLASSES}",
-                examples.labels.len()
-            ))),
-            _ => Ok(examples),
+        let columns =
+            Columns::of(&measured(classes.iter().map(|sets| sets.iter().map(|set| &set.frames).collect())));
+        let mut list = Vec::new();
+        for (class, sets) in classes.iter().enumerate() {
+            list.extend(families(sets, class, list.len(), &columns));
         }
+        let is_table = matches!(source.preprocessing, Preprocessing::None | Preprocessing::Table { .. })
+            && (first.frames.dimension() <= WIDEST_TABLE || !source.schema.channels.is_empty());
+        Ok(Self {
+            labels: classes.iter().map(|sets| sets[0].label.as_str()).collect(),
+            list,
+            columns: Arc::new(columns),
+            preprocessing: source.preprocessing,
+            schema: source.schema.encode(),
+            share_unit: !is_table,
+        })
     }
 
-    fn numbered(sorted: &[&'a Set]) -> Self {
-        let classes = || sorted.chunk_by(|a, b| a.label == b.label);
-        let numbered = classes()
-            .enumerate()
-            .flat_map(|(class, sets)| sets.iter().map(move |&set| Example { set, class }));
-        Self { labels: classes().map(|sets| sets[0].label.as_str()).collect(), list: numbered.collect() }
+    /// Returns the spec of a model of these sets that has no views yet.
+    pub fn spec(&self, method: Method, precision: Precision) -> ModelSpec {
+        ModelSpec {
+            preprocessing: self.preprocessing,
+            label_bytes: self.labels.iter().map(|label| label.len()).sum(),
+            schema_bytes: self.schema.len(),
+            ..ModelSpec::new(method, self.features(), self.labels.len(), precision)
+        }
     }
 
     pub fn features(&self) -> usize {
         self.list[0].set.frames.dimension()
+    }
+
+    pub fn frames(&self, member: usize) -> &'a Matrix {
+        &self.list[member].set.frames
+    }
+
+    pub fn class(&self, member: usize) -> usize {
+        self.list[member].class
     }
 
     pub fn all(&self) -> Vec<usize> {
@@ -59,10 +106,23 @@ impl<'a> Examples<'a> {
 
     /// Splits ascending indices into one run for each class.
     pub fn by_class<'i>(&self, members: &'i [usize]) -> Vec<&'i [usize]> {
-        members.chunk_by(|&a, &b| self.list[a].class == self.list[b].class).collect()
+        members.chunk_by(|&a, &b| self.class(a) == self.class(b)).collect()
     }
 
-    /// Up to `limit` of the members, shared as equally as can be between classes, but at least one of each.
+    /// Returns the number of sets among the members, with a family of copies counted as one.
+    pub fn distinct(&self, members: &[usize]) -> usize {
+        members.iter().map(|&member| self.list[member].weight).sum::<f64>().round().max(1.0) as usize
+    }
+
+    /// Returns the frames of each class that statistics are taken of.
+    pub fn measured(&self) -> Vec<Vec<&'a Matrix>> {
+        let all = self.all();
+        measured(
+            self.by_class(&all).into_iter().map(|sets| sets.iter().map(|&set| self.frames(set)).collect()),
+        )
+    }
+
+    /// Returns up to `limit` of the members, shared as equally as can be between classes, but one of each.
     pub fn stratified(&self, members: &[usize], limit: usize) -> Vec<usize> {
         let classes = self.by_class(members);
         let mut smallest_first: Vec<usize> = (0..classes.len()).collect();
@@ -76,27 +136,27 @@ impl<'a> Examples<'a> {
         taken
     }
 
-    /// At most `limit` sets. Classes are left out before any is thinned below five sets.
+    /// Returns at most `limit` sets. Classes are left out before any is thinned below five sets.
     pub fn sample(&self, limit: usize) -> Self {
         let all = self.all();
-        let classes = self.by_class(&all);
-        let kept = if all.len() <= limit { classes.len() } else { limit / 5 };
-        let members: Vec<usize> =
-            evenly(classes.len(), kept).flat_map(|class| classes[class]).copied().collect();
-        let sets: Vec<_> =
-            self.stratified(&members, limit).into_iter().map(|index| self.list[index].set).collect();
-        Self::numbered(&sets)
-    }
-
-    /// How many features are not the same in every frame.
-    pub fn varying_features(&self) -> usize {
-        let (first, mut varies) = (self.list[0].set.frames.row(0), vec![false; self.features()]);
-        for frame in self.list.iter().flat_map(|example| example.set.frames.rows().iter()) {
-            varies.iter_mut().zip(frame.iter().zip(first)).for_each(|(varies, (a, b))| *varies |= a != b);
+        if all.len() <= limit {
+            return self.clone();
         }
-        varies.into_iter().filter(|&varies| varies).count()
+        let classes = self.by_class(&all);
+        let members: Vec<usize> =
+            evenly(classes.len(), limit / 5).flat_map(|class| classes[class]).copied().collect();
+        let (members, mut sample) =
+            (self.stratified(&members, limit), Self { labels: Vec::new(), list: Vec::new(), ..self.clone() });
+        for (class, members) in self.by_class(&members).into_iter().enumerate() {
+            sample.labels.push(self.labels[self.class(members[0])]);
+            sample.list.extend(weighed(
+                members.iter().map(|&member| Example { class, ..self.list[member] }).collect(),
+            ));
+        }
+        sample
     }
 
+    /// Whether any value is negative.
     pub fn is_signed(&self) -> bool {
         let negative = |frame: &[f32]| frame.iter().fold(false, |found, &value| found | (value < 0.0));
         self.list.iter().any(|example| example.set.frames.rows().iter().any(negative))
@@ -104,39 +164,61 @@ impl<'a> Examples<'a> {
 }
 
 fn check(set: &Set, first: &Set) -> Result<()> {
-    let (found, expected) = (set.frames.rows().check()?.dimension(), first.frames.dimension());
+    let (found, expected) = (set.frames.whole()?.check()?.dimension(), first.frames.dimension());
     if found != expected {
-        return Err(Error::invalid(format!(
-            "its frames have {found} values, but those of {} have {expected}",
-            first.name
-        )));
+        return Err(TrainError::UnequalFrames { found, expected, other: first.name.clone() }.into());
     }
-    if found > MAX_FEATURES {
-        return Err(Error::invalid(format!(
-            "its frames have {found} values, and the limit is {MAX_FEATURES}"
-        )));
-    }
-    Ok(())
+    if found > MAX_FEATURES { Err(TrainError::TooManyFeatures { features: found }.into()) } else { Ok(()) }
 }
 
-/// The sets by label and then by level, an order that neither names nor the features' unit can change.
+/// Thins each class to its share of [`MEASURED_SETS`].
+fn measured<'a>(classes: impl ExactSizeIterator<Item = Vec<&'a Matrix>>) -> Vec<Vec<&'a Matrix>> {
+    let share = MEASURED_SETS.div_ceil(classes.len());
+    classes.map(|sets| evenly(sets.len(), share).map(|index| sets[index]).collect()).collect()
+}
+
+/// Returns a class's sets by level, each with its family. Families are numbered from `first_family`.
 ///
 /// Sets from one speaker or sensor tend to have one level, and so one place in each class. Folds then hold
 /// them out together. Otherwise a source's other classes would stay in, and teach that it is never this one.
-fn sorted(sets: Vec<&Set>) -> Vec<&Set> {
-    /// Coarse enough that the levels of normalised frames tie, whatever their rounding.
-    const STEPS: f64 = 1024.0;
-    let level = |set: &&Set| {
-        let values = set.frames.values();
-        values.iter().map(|value| f64::from(value.abs())).sum::<f64>() / values.len() as f64
+fn families<'a>(sets: &[&'a Set], class: usize, first_family: usize, columns: &Columns) -> Vec<Example<'a>> {
+    /// Coarse enough that the levels of equal sets tie in any unit, whatever their rounding.
+    const STEPS_A_DEVIATION: f32 = 1024.0;
+    let fences: Vec<_> = columns.fences().collect();
+    let scales: Vec<f64> =
+        columns.deviations.iter().map(|&it| if it > 0.0 { it.recip() } else { 0.0 }).collect();
+    let standardise = |column: usize, value: f32| {
+        let [low, high] = fences[column];
+        ((f64::from(value.max(low).min(high)) - columns.means[column]) * scales[column]) as f32
     };
-    let levels: Vec<_> = sets.par_iter().map(level).collect();
-    let highest = levels.iter().copied().fold(0.0, f64::max);
-    let mut keyed: Vec<_> =
-        levels.iter().map(|level| (STEPS * level / highest).round() as u32).zip(sets).collect();
-    keyed.sort_by(|(own_level, own), (level, other)| {
-        let values = || own.frames.values().partial_cmp(other.frames.values()).unwrap_or(Ordering::Equal);
-        (&own.label, own_level).cmp(&(&other.label, level)).then_with(values)
-    });
-    keyed.into_iter().map(|(_, set)| set).collect()
+    let describe = |&set: &&'a Set| {
+        let rows = evenly(set.frames.count(), 256).map(|row| set.frames.row(row));
+        let sum = |frame: &[f32]| {
+            frame.iter().enumerate().map(|(column, &it)| standardise(column, it)).sum::<f32>()
+        };
+        let level = rows.clone().map(sum).sum::<f32>() / (rows.count() * scales.len()) as f32;
+        ((STEPS_A_DEVIATION * level).round() as i64, set, Sketch::of(&set.frames, standardise))
+    };
+    let mut described: Vec<_> = sets.par_iter().map(describe).collect();
+    described.sort_by_key(|&(level, ..)| level);
+    let originals = originals(&described.iter().map(|(.., sketch)| sketch).collect::<Vec<_>>());
+    let example = |(&(_, set, _), original): (&(_, _, _), usize)| Example {
+        set,
+        class,
+        family: first_family + original,
+        is_copy: false,
+        weight: 1.0,
+    };
+    weighed(described.iter().zip(originals).map(example).collect())
+}
+
+/// Marks all but the first of each family as copies, and shares one unit of weight among each family.
+fn weighed(mut examples: Vec<Example<'_>>) -> Vec<Example<'_>> {
+    let mut sizes = std::collections::HashMap::<usize, usize>::new();
+    for example in &mut examples {
+        let size = sizes.entry(example.family).or_default();
+        (example.is_copy, *size) = (*size > 0, *size + 1);
+    }
+    examples.iter_mut().for_each(|example| example.weight = 1.0 / sizes[&example.family] as f64);
+    examples
 }

@@ -20,7 +20,7 @@ fn main() -> ! {
 fn classify(scratch: &mut [u8]) -> Result<(), Failure> {
     let (mut sensor, mut stopwatch) = (Sensor::open()?, Stopwatch::new()?);
     let mut recognizer = Recognizer::<f32, _>::new(BuiltIn, scratch)?;
-    let mut frame = [0f32; MODEL.header().features];
+    let mut frame = [0f32; MODEL.header().sample_length()];
     while sensor.next_set() {
         while sensor.next_frame(&mut frame)? {
             stopwatch.time(|| recognizer.push(&frame))?;

@@ -1,9 +1,8 @@
-//! Classifies sound: 16-bit samples become frames of mel bands, by the code that read the training WAVs.
+//! Classifies sound: 16-bit samples go through the front end that the model was trained with.
 #![no_std]
 #![no_main]
 
-use conekit_core::mel::{self, Mel};
-use conekit_core::{Preprocessing, Recognizer};
+use conekit_core::Recognizer;
 use conekit_firmware::meter::Stopwatch;
 use conekit_firmware::{Failure, Sensor, console, include_model};
 use cortex_m_rt::entry;
@@ -11,10 +10,6 @@ use cortex_m_rt::entry;
 include_model!();
 
 const SCRATCH_BYTES: usize = MODEL.header().scratch_bytes::<f32>(0);
-const SAMPLE_RATE: u32 = match MODEL.header().preprocessing {
-    Preprocessing::Audio { sample_rate } => sample_rate,
-    _ => panic!("this program needs a model that was trained on WAV files"),
-};
 
 #[entry]
 fn main() -> ! {
@@ -25,17 +20,12 @@ fn main() -> ! {
 fn listen(scratch: &mut [u8]) -> Result<(), Failure> {
     let (mut microphone, mut stopwatch) = (Sensor::open()?, Stopwatch::new()?);
     let mut recognizer = Recognizer::<f32, _>::new(BuiltIn, scratch)?;
-    let mut mel = Mel::<{ mel::capacity(SAMPLE_RATE) }>::new(SAMPLE_RATE)?;
     let mut sample = [0i16];
     while microphone.next_set() {
         while microphone.next_frame(&mut sample)? {
-            let level = f32::from(sample[0]) / 32768.0;
-            stopwatch.time(|| mel.push(level).map_or(Ok(()), |frame| recognizer.push(frame)))?;
+            stopwatch.time(|| recognizer.push_sound(&sample))?;
         }
-        let answer = stopwatch.time(|| {
-            mel.finish().map_or(Ok(()), |frame| recognizer.push(frame))?;
-            recognizer.answer()
-        })?;
+        let answer = stopwatch.time(|| recognizer.answer())?;
         console::show(&answer, stopwatch.take());
         recognizer.reset();
     }

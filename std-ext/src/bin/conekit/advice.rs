@@ -1,11 +1,14 @@
 //! The flags that settle an error. The library knows none by name.
 
-use conekit::{ErrorKind, InputError};
+use conekit::{ErrorKind, InputError, TrainError};
 
 /// What to type, for the errors that an option can settle.
 pub fn advice(kind: &ErrorKind) -> Option<String> {
     match kind {
         ErrorKind::Input(error) => reading(error),
+        ErrorKind::Train(TrainError::ClassTooSmall { .. }) => Some("lower --train-per-class".into()),
+        ErrorKind::Train(TrainError::NothingToHoldOut) => Some("--test names other data".into()),
+        ErrorKind::Core(conekit_core::Error::NeedsCone) => Some("train with --input-cone stream".into()),
         _ => None,
     }
 }

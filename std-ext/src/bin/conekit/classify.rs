@@ -21,7 +21,7 @@ pub struct Classify {
     /// The sets: files, or folders of images
     #[arg(required = true, value_name = "SET")]
     sets: Vec<PathBuf>,
-    /// Print one JSON object a set: set, label, score, scores, accepted
+    /// Print one JSON object a set: set, label, score, scores, confidence, accepted
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -32,11 +32,7 @@ impl Classify {
     /// Says whether every set could be classified.
     pub fn run(&self, out: &mut dyn Write) -> Result<bool> {
         let model = Model::open(&self.model)?;
-        let (labels, header) = (model.labels(), model.header());
-        let options = ReadOptions {
-            dimension: Some(header.features),
-            ..self.reading.options().like(header.preprocessing)
-        };
+        let (labels, options) = (model.labels(), self.reading.for_model(&model)?);
         let bar = progress("classifying", Some(self.sets.len()));
         let (mut rows, mut all_well) = (Vec::new(), true);
         for paths in self.sets.chunks(BATCH) {
@@ -61,7 +57,13 @@ impl Classify {
                             } else {
                                 "(not accepted: it may be none of the classes)"
                             };
-                            rows.push(row![set, found.label, format!("{:.3}", found.score()), accepted]);
+                            rows.push(row![
+                                set,
+                                found.label,
+                                format!("{:.3}", found.score()),
+                                format!("confidence {:.3}", found.confidence),
+                                accepted
+                            ]);
                         }
                         Err(error) => {
                             report(&error);
@@ -73,7 +75,7 @@ impl Classify {
             })?;
         }
         drop(bar);
-        table(out, 4, &rows)?;
+        table(out, 5, &rows)?;
         Ok(all_well)
     }
 }
@@ -93,5 +95,5 @@ fn classify(model: &Model, path: &Path, options: &ReadOptions) -> Vec<Result<(St
 fn to_json(set: &str, found: &Prediction, labels: &[&str]) -> serde_json::Value {
     let scores: Map<_, _> =
         labels.iter().zip(&found.scores).map(|(&label, score)| (label.into(), json!(score))).collect();
-    json!({ "set": set, "label": found.label, "score": found.score(), "scores": scores, "accepted": found.accepted })
+    json!({ "set": set, "label": found.label, "score": found.score(), "scores": scores, "confidence": found.confidence, "accepted": found.accepted })
 }

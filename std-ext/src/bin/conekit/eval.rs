@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use conekit::report::Report;
-use conekit::{Evaluation, Result, Split, check_output};
-use serde_json::json;
+use conekit::{Evaluation, Result, Shares, Split, check_output};
+use serde_json::{Map, json};
 
-use crate::output::{progress, row, table};
+use crate::output::{notes, progress, row, table};
 use crate::reading::Reading;
 use crate::train::{Training, open};
 use crate::values::count;
@@ -17,9 +17,9 @@ const MATRIX_CLASSES: usize = 40;
 const MISTAKES: usize = 20;
 
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("protocol").required(true).args(["test", "train_per_class"]))]
+#[command(group = clap::ArgGroup::new("protocol").args(["test", "train_per_class"]))]
 pub struct Eval {
-    /// Labelled sets, as for `conekit train`
+    /// Labelled sets, as for `conekit train`; by default each group, or else each fifth, is held out in turn
     data: PathBuf,
     /// Train on all of DATA, and test on these sets
     #[arg(long, value_name = "DATA")]
@@ -28,12 +28,12 @@ pub struct Eval {
     #[arg(long, value_name = "N", value_parser = count)]
     train_per_class: Option<usize>,
     /// How many random splits to average
-    #[arg(long, value_name = "K", default_value_t = 10, value_parser = count, conflicts_with = "test")]
+    #[arg(long, value_name = "K", default_value_t = 10, value_parser = count, requires = "train_per_class", conflicts_with = "test")]
     repeats: usize,
     /// The seed of the random splits
-    #[arg(long, default_value_t = 0, conflicts_with = "test")]
+    #[arg(long, default_value_t = 0, requires = "train_per_class", conflicts_with = "test")]
     seed: u64,
-    /// Print one JSON object: accuracy, spread, accuracies, labels, confusion
+    /// Print one JSON object: accuracy, spread, accuracies, accepted, wrongly_accepted, groups, labels, confusion
     #[arg(long)]
     json: bool,
     /// Also write one page of plots, to open in a browser; with --size, arrays of pixels are shown as pictures
@@ -53,10 +53,14 @@ impl Eval {
         let data = open(&self.data, &self.reading.options())?;
         let like_data = self.reading.options().like(data.preprocessing);
         let test = self.test.as_ref().map(|test| open(test, &like_data)).transpose()?;
-        let splits = match &test {
-            Some(test) => vec![Split::new(&data, test)],
-            None => Split::random(&data, self.train_per_class.unwrap_or_default(), self.repeats, self.seed)?,
+        let splits = match (&test, self.train_per_class) {
+            (Some(test), _) => vec![Split::new(&data, test)],
+            (None, Some(per_class)) => Split::random(&data, per_class, self.repeats, self.seed)?,
+            (None, None) => Split::folds(&data).map_err(|error| error.in_file(&self.data))?,
         };
+        if splits.iter().any(Split::shares_groups) {
+            notes(["some groups are in both training and test, so this says nothing of a new group"]);
+        }
         let bar = progress("evaluating", Some(splits.len()));
         let Some(path) = &self.report else {
             let evaluation = Evaluation::run(&trainer, &splits, || bar.inc(1))?;
@@ -80,10 +84,20 @@ impl Eval {
         if !self.json {
             return Ok(print(evaluation, out)?);
         }
+        let shares = evaluation.shares();
+        let group = |(group, it): (&str, Shares)| {
+            (
+                group.into(),
+                json!({ "sets": it.sets, "accuracy": it.right, "accepted": it.accepted, "wrongly_accepted": it.wrongly_accepted }),
+            )
+        };
         let summary = json!({
             "accuracy": evaluation.accuracy(),
             "spread": evaluation.spread(),
             "accuracies": evaluation.accuracies(),
+            "accepted": shares.accepted,
+            "wrongly_accepted": shares.wrongly_accepted,
+            "groups": Map::from_iter(evaluation.by_group().into_iter().map(group)),
             "labels": evaluation.labels(),
             "confusion": evaluation.confusion(),
         });
@@ -102,6 +116,7 @@ pub fn print(evaluation: &Evaluation, out: &mut dyn Write) -> io::Result<()> {
             many.len()
         )?,
     }
+    print_shares(evaluation, out)?;
     let labels = evaluation.labels();
     writeln!(out)?;
     if labels.len() > MATRIX_CLASSES {
@@ -111,6 +126,32 @@ pub fn print(evaluation: &Evaluation, out: &mut dyn Write) -> io::Result<()> {
     for (label, counts) in labels.iter().zip(evaluation.confusion()) {
         rows.push([row![label], counts.iter().map(ToString::to_string).collect()].concat());
     }
+    table(out, 1, &rows)
+}
+
+fn print_shares(evaluation: &Evaluation, out: &mut dyn Write) -> io::Result<()> {
+    let percent = |share: f64| format!("{:.1}%", 100.0 * share);
+    let (all, groups) = (evaluation.shares(), evaluation.by_group());
+    writeln!(
+        out,
+        "Accepted: {}; under a wrong label: {}",
+        percent(all.accepted),
+        percent(all.wrongly_accepted)
+    )?;
+    if groups.is_empty() {
+        return Ok(());
+    }
+    let mut rows = vec![row!["group", "sets", "accuracy", "accepted", "wrongly accepted"]];
+    for (group, it) in groups {
+        rows.push(row![
+            group,
+            it.sets,
+            percent(it.right),
+            percent(it.accepted),
+            percent(it.wrongly_accepted)
+        ]);
+    }
+    writeln!(out)?;
     table(out, 1, &rows)
 }
 

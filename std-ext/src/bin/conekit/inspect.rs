@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use conekit::spec::{Precision, View};
 use conekit::{Model, Preprocessing, Result};
 use serde_json::{Value, json};
 
@@ -29,25 +30,27 @@ impl Inspect {
             Preprocessing::Audio { sample_rate } => format!("mel bands of sound at {sample_rate} Hz"),
             Preprocessing::Table { .. } => "none; the order of named columns is checked".into(),
         };
-        let limit = |count| (count > 0).then_some(count);
+        let first = &header.views[0];
         let facts = json!({
             "method": header.method.name(),
-            "comparison": header.comparison.name(),
+            "comparison": first.comparison.name(),
             "readout": header.readout.name(),
             "labels": model.labels(),
             "preprocessing": preprocessing,
             "features": header.features,
-            "pool": header.pool,
-            "dimensions": header.dimensions(),
-            "input_cone": header.input_cone.name(),
-            "input_rank": header.input_rank,
-            "rank": header.rank,
-            "references": header.references,
-            "angle_limit": limit(header.angles),
-            "shortlist": limit(header.shortlist),
-            "weights": if header.compact { "i8" } else { "f32" },
-            "threshold": header.threshold,
-            "flash_bytes": header.file_bytes(),
+            "pool": first.front_end.pool(),
+            "dimensions": first.dimensions(),
+            "input_cone": first.cone.name(),
+            "input_rank": first.cone.rank(),
+            "rank": first.reference_rank,
+            "references": header.readout.references(),
+            "angle_limit": first.comparison.angles(),
+            "shortlist": first.comparison.shortlist(),
+            "views": Vec::from_iter(header.views.iter().map(view)),
+            "enrolled_examples": header.enrolled.examples,
+            "weights": if header.precision == Precision::Quantized { "i8" } else { "f32" },
+            "threshold": header.decision.threshold(),
+            "flash_bytes": model.as_bytes().len(),
             "scratch_bytes": header.scratch_bytes::<f32>(0),
         });
         if self.json {
@@ -62,12 +65,27 @@ impl Inspect {
     }
 }
 
+fn view(view: &View) -> Value {
+    json!({
+        "front_end": view.front_end.name(),
+        "cone": view.cone.name(),
+        "rank": view.cone.rank(),
+        "dimensions": view.dimensions(),
+        "comparison": view.comparison.name(),
+        "weight": view.weight,
+    })
+}
+
 fn text(fact: &Value) -> String {
     match fact {
         Value::Null => "none".into(),
         Value::String(text) => text.clone(),
         Value::Array(facts) => facts.iter().map(text).collect::<Vec<_>>().join(", "),
         Value::Number(number) if number.is_f64() => format!("{:.4}", number.as_f64().unwrap_or_default()),
+        Value::Object(facts) => {
+            let named = facts.iter().map(|(name, fact)| format!("{} {}", name.replace('_', " "), text(fact)));
+            format!("({})", named.collect::<Vec<_>>().join(", "))
+        }
         other => other.to_string(),
     }
 }

@@ -3,6 +3,7 @@
 mod advice;
 mod classify;
 mod demo;
+mod enrol;
 mod eval;
 mod geometry;
 mod inspect;
@@ -29,9 +30,14 @@ enum Command {
     /// Label sets with a model
     #[command(after_help = "Example:\n  conekit classify gestures.cone new/*.csv --json")]
     Classify(classify::Classify),
+    /// Teach a model new classes, or more examples of its own, without training again
+    #[command(after_help = "Example:\n  conekit enrol gestures.cone new-takes/ -o gestures.cone")]
+    Enrol(enrol::Enrol),
     /// Measure accuracy on sets that were not trained on
-    #[command(after_help = "Examples:\n  conekit eval train/ --test test/ --report report.html\n  \
-                            conekit eval objects/ --train-per-class 5 --repeats 10 --method fast-wcmcm")]
+    #[command(
+        after_help = "Examples:\n  conekit eval gestures/\n  conekit eval train/ --test test/ --report report.html\n  \
+                            conekit eval objects/ --train-per-class 5 --repeats 10 --method fast-wcmcm"
+    )]
     Eval(eval::Eval),
     /// Show a model's method, labels and memory
     #[command(after_help = "Example:\n  conekit inspect gestures.cone")]
@@ -57,6 +63,7 @@ impl Command {
             Self::Classify(command) => return command.run(out),
             Self::Validate(command) => return command.run(out),
             Self::Train(command) => command.run(out),
+            Self::Enrol(command) => command.run(out),
             Self::Eval(command) => command.run(out),
             Self::Inspect(command) => command.run(out),
             Self::Angles(command) => command.run(out),

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use conekit::Error;
-use conekit::input::Note;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use unicode_width::UnicodeWidthStr;
 
@@ -16,8 +15,8 @@ pub fn report(error: &Error) {
     let _ = writeln!(io::stderr(), "error: {}", visible(&format!("{error}{advice}")));
 }
 
-/// Prints what the readers had to say, apart from the results.
-pub fn notes<'a>(notes: impl IntoIterator<Item = &'a Note>) {
+/// Prints what reading or training had to say, apart from the results.
+pub fn notes(notes: impl IntoIterator<Item = impl ToString>) {
     for note in notes {
         let _ = writeln!(io::stderr(), "note: {}", visible(&note.to_string()));
     }

@@ -52,6 +52,12 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// These options, with those that a model's training files were read by.
+    pub fn for_model(&self, model: &conekit::Model) -> conekit::Result<ReadOptions> {
+        let header = model.header();
+        Ok(ReadOptions { dimension: Some(header.features), ..self.options().like(header.preprocessing) })
+    }
+
     /// The library's form of these options.
     pub fn options(&self) -> ReadOptions {
         ReadOptions {

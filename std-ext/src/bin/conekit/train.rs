@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use conekit::input::ReadOptions;
-use conekit::{Cones, Dataset, InputCone, Method, Result, Trainer, check_output};
+use conekit::{Cones, Dataset, InputCone, Method, Model, Result, Trainer, check_output};
 
 use crate::output::{notes, progress};
 use crate::reading::Reading;
@@ -96,17 +96,19 @@ impl Train {
         let spinner = progress("training", None);
         let trained = trainer.train(&data).map_err(|error| error.in_file(&self.data))?;
         drop(spinner);
+        notes(trained.glitches.iter().map(|glitch| format!("{glitch}; it was kept from spoiling the model")));
         trained.model.save(&self.output)?;
         let header = trained.model.header();
         let (sets, classes, features) = (data.sets.len(), header.classes, header.features);
         writeln!(out, "Trained on {sets} sets of {classes} classes, {features} values a frame.\n{trained}")?;
-        let (size, scratch) = (header.file_bytes(), header.scratch_bytes::<f32>(0));
-        Ok(writeln!(
-            out,
-            "Wrote {}: {size} bytes, needing {scratch} bytes of scratch.",
-            self.output.display()
-        )?)
+        wrote(&trained.model, &self.output, out)
     }
+}
+
+/// Says where a model was saved, and what it takes on a device.
+pub fn wrote(model: &Model, path: &Path, out: &mut dyn Write) -> Result<()> {
+    let (size, scratch) = (model.as_bytes().len(), model.header().scratch_bytes::<f32>(0));
+    Ok(writeln!(out, "Wrote {}: {size} bytes, needing {scratch} bytes of scratch.", path.display())?)
 }
 
 pub fn open(data: &Path, options: &ReadOptions) -> Result<Dataset> {

@@ -1,7 +1,7 @@
 //! Parsers for the values of options.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use conekit_core::model::MAX_RANK;
+use conekit_core::spec::MAX_RANK;
 
 /// One of some words, each of which stands for a value.
 pub fn one_of<T: Copy + Send + Sync + 'static>(

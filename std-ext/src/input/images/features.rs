@@ -33,7 +33,7 @@ fn cells(pixels: usize) -> usize {
 /// The length of the description of an image.
 pub(super) fn dimension(width: usize, height: usize, features: ImageFeatures) -> usize {
     match features {
-        ImageFeatures::Pixels => width * height,
+        ImageFeatures::Pixels | ImageFeatures::Network => width * height,
         ImageFeatures::Hog => (cells(width) - 1) * (cells(height) - 1) * 4 * ORIENTATIONS,
         ImageFeatures::Lbp => cells(width) * cells(height) * PATTERNS,
     }
@@ -49,7 +49,7 @@ pub(super) struct Grey {
 impl Grey {
     pub fn describe(self, features: ImageFeatures) -> Vec<f32> {
         match features {
-            ImageFeatures::Pixels => self.levels,
+            ImageFeatures::Pixels | ImageFeatures::Network => self.levels,
             ImageFeatures::Hog => self.hog(),
             ImageFeatures::Lbp => self.lbp().into_flattened(),
         }

@@ -1,7 +1,7 @@
 //! Discriminant vectors solve their eigenproblem, and a saved model answers as the one in memory does.
 
 use conekit_core::Recognizer;
-use conekit_core::model::Comparison;
+use conekit_core::spec::Comparison;
 use proptest::collection::vec;
 use proptest::prelude::{Strategy, any};
 use proptest::sample::select;
@@ -59,12 +59,13 @@ fn saved(sets: &[Matrix], method: Method, byte: u8) -> Verdict {
     let flash = [&vec![byte; offset], model.as_bytes()].concat();
     let reopened = Model::from_bytes(flash[offset..].to_vec())?;
     let answer = same("the reopened model's answer", &reopened.classify(&sets[0])?, &expected);
-    if model.header().input_cone != crate::InputCone::Stream {
+    if !model.header().views[0].cone.is_streamed() {
         return answer;
     }
     let device = conekit_core::Model::from_bytes(&flash[offset..])?;
     // Cone angles round differently on the least scratch, so they get the room that the host gives them.
-    let room = if device.header().comparison == Comparison::Cones { 1 << 16 } else { 0 };
+    let room =
+        if matches!(device.header().views[0].comparison, Comparison::Cones { .. }) { 1 << 16 } else { 0 };
     let mut scratch = vec![byte; offset + device.header().scratch_bytes::<f32>(0) + room];
     let mut recognizer = Recognizer::<f32>::new(&device, &mut scratch[offset..])?;
     sets[0].rows().iter().try_for_each(|frame| recognizer.push(frame))?;

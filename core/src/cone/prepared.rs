@@ -1,0 +1,254 @@
+//! A cone made ready for comparison: unit generators, their Gram matrix, and the mixing of its span.
+//!
+//! With masses m and Gram matrix G, the *mixing* is A = W √m, where W (√m G √m + εI) Wᵀ = I. For ε = 0 its
+//! rows weigh the generators into an orthonormal basis. For ε > 0 they give a factor of the soft span
+//! C (C + εI)⁻¹, where C = Σ mᵢgᵢgᵢᵀ. Either way two spans overlap by ‖A X Bᵀ‖², for cross Gram X.
+
+use crate::format::weights::Table;
+use crate::kernels::vectorize;
+use crate::math::padding::padded;
+use crate::spec::{Comparison, SoftSpan, View};
+use crate::subspace::{normalize, orthonormalizer, orthonormalizer_need};
+use crate::{Error, Need, Real, Result, Rows, Scratch, WeightedCone};
+
+impl SoftSpan {
+    /// Replaces each cosine c by (1 − bend) c + bend / (1 + sharpness (1 − c))².
+    ///
+    /// That is itself a kernel, in whose feature space nearby generators stay distinct. So a span still
+    /// tells sets apart when they have more generators than dimensions.
+    pub(crate) fn bend_cosines<T: Real>(&self, cosines: &mut [T]) {
+        if self.bend == 0.0 {
+            return;
+        }
+        let (bend, sharpness) = (T::from_f32(self.bend), T::from_f32(self.sharpness));
+        vectorize(
+            #[inline(always)]
+            || {
+                for cosine in cosines {
+                    let spread = T::one() + sharpness * (T::one() - *cosine);
+                    *cosine = (T::one() - bend) * *cosine + bend / (spread * spread);
+                }
+            },
+        );
+    }
+}
+
+/// A cone made ready for comparison, on borrowed memory.
+#[derive(Debug)]
+pub struct PreparedCone<'a, T> {
+    dimensions: usize,
+    count: usize,
+    rank: usize,
+    generators: &'a mut [T],
+    masses: &'a mut [T],
+    gram: &'a mut [T],
+    mixing: &'a mut [T],
+}
+
+impl<'a, T: Real> PreparedCone<'a, T> {
+    /// The memory that holds up to `capacity` generators.
+    pub const fn need(capacity: usize, dimensions: usize) -> Need {
+        let row = padded(dimensions).saturating_add(capacity.saturating_mul(2)).saturating_add(1);
+        Need::new(padded(capacity.saturating_mul(row)), 0)
+    }
+
+    /// Returns the scratch that loading a cone of `capacity` generators takes for a moment.
+    pub const fn loading_need(capacity: usize) -> Need {
+        orthonormalizer_need(capacity)
+    }
+
+    /// An empty cone, whose memory comes off the front of `scratch`.
+    pub fn new(capacity: usize, dimensions: usize, scratch: &mut Scratch<'a, T>) -> Result<Self> {
+        if capacity == 0 || dimensions == 0 {
+            return Err(Error::Empty);
+        }
+        let mut memory = Scratch::new(scratch.reals(Self::need(capacity, dimensions).reals)?, &mut []);
+        Ok(Self {
+            dimensions,
+            count: 0,
+            rank: 0,
+            generators: memory.reals(capacity * padded(dimensions))?,
+            masses: memory.reals(capacity)?,
+            gram: memory.reals(capacity * capacity)?,
+            mixing: memory.reals(capacity * capacity)?,
+        })
+    }
+
+    /// Takes a cone that lies in the space of comparison already.
+    pub fn load(&mut self, cone: WeightedCone<T>, comparison: Comparison, scratch: Scratch<T>) -> Result<()> {
+        self.admit(cone, self.dimensions)?;
+        for (to, from) in self.generators.chunks_mut(padded(self.dimensions)).zip(cone.generators.iter()) {
+            to[..self.dimensions].copy_from_slice(from);
+        }
+        self.measure();
+        self.mix(comparison, scratch)
+    }
+
+    /// Takes a cone through a projection.
+    pub(crate) fn project(
+        &mut self,
+        cone: WeightedCone<T>,
+        projection: Table,
+        view: &View,
+        scratch: Scratch<T>,
+    ) -> Result<()> {
+        self.admit(cone, view.cone_dimensions())?;
+        projection.products(cone.generators, self.generators, padded(self.dimensions));
+        self.measure();
+        self.mix(view.comparison, scratch)
+    }
+
+    /// Takes stored generators, whose lengths are their masses. It has no mixing until [`mix`](Self::mix).
+    pub(crate) fn read(&mut self, stored: Table) {
+        self.count = stored.count().min(self.masses.len());
+        stored.read(self.generators, padded(self.dimensions));
+        for (row, mass) in
+            self.generators.chunks_mut(padded(self.dimensions)).zip(&mut self.masses[..self.count])
+        {
+            let generator = &row[..self.dimensions];
+            *mass = T::dot(generator, generator).sqrt();
+        }
+        self.measure();
+    }
+
+    /// The unit generators. One that has no direction is a row of zeros.
+    pub fn generators(&self) -> Rows<'_, T> {
+        Rows::strided(self.generators, self.count, self.dimensions, padded(self.dimensions))
+    }
+
+    /// The generators' masses, which sum to 1.
+    pub fn masses(&self) -> &[T] {
+        &self.masses[..self.count]
+    }
+
+    /// The mixing: a row for each dimension of the span, a column for each generator.
+    pub fn mixing(&self) -> Rows<'_, T> {
+        Rows::strided(self.mixing, self.rank, self.count, self.count)
+    }
+
+    /// The generators' cosines. Only a comparison of cones keeps them.
+    pub(crate) fn gram(&self) -> Rows<'_, T> {
+        Rows::strided(self.gram, self.count, self.count, self.count)
+    }
+
+    fn admit(&mut self, cone: WeightedCone<T>, dimensions: usize) -> Result<()> {
+        let (count, found) = (cone.generators.count(), cone.generators.dimension());
+        if found != dimensions {
+            return Err(Error::Dimension { expected: dimensions, found });
+        }
+        let capacity = self.masses.len();
+        let masses = self.masses.get_mut(..count).ok_or(Error::Capacity { needed: count, capacity })?;
+        match cone.masses.len() {
+            0 => masses.fill(T::one()),
+            found if found == count => masses.copy_from_slice(cone.masses),
+            found => return Err(Error::Dimension { expected: count, found }),
+        }
+        self.count = count;
+        Ok(())
+    }
+
+    /// Brings the generators to unit length, and takes their Gram matrix.
+    fn measure(&mut self) {
+        for (row, mass) in
+            self.generators.chunks_mut(padded(self.dimensions)).zip(&mut self.masses[..self.count])
+        {
+            if !normalize(&mut row[..self.dimensions]) {
+                *mass = T::zero();
+            }
+        }
+        let generators =
+            Rows::strided(&*self.generators, self.count, self.dimensions, padded(self.dimensions));
+        T::products(generators, generators, self.gram, self.count);
+        self.rank = 0;
+    }
+
+    /// Finds the mixing of the span.
+    pub(crate) fn mix(&mut self, comparison: Comparison, scratch: Scratch<T>) -> Result<()> {
+        let count = self.count;
+        let masses = &mut self.masses[..count];
+        let total = masses.iter().fold(T::zero(), |total, &mass| total + mass);
+        if total == T::zero() {
+            return Ok(());
+        }
+        masses.iter_mut().for_each(|mass| *mass /= total);
+        if let Comparison::SoftSpans(kernel) = comparison {
+            return self.soften(&kernel, scratch);
+        }
+        self.rank =
+            orthonormalizer(Rows::strided(self.gram, count, count, count), self.mixing, scratch)?.count();
+        Ok(())
+    }
+
+    /// Finds the mixing of the soft span, scaled so that the span's overlap with itself is 1.
+    fn soften(&mut self, kernel: &SoftSpan, mut scratch: Scratch<T>) -> Result<()> {
+        let (count, softness) = (self.count, T::from_f32(kernel.softness));
+        let (gram, masses) = (&mut self.gram[..count * count], &self.masses[..count]);
+        kernel.bend_cosines(gram);
+        let roots = square_roots(masses, scratch.reborrow())?;
+        for (index, (row, &root)) in gram.chunks_exact_mut(count).zip(roots).enumerate() {
+            row.iter_mut().zip(roots).for_each(|(entry, &other)| *entry *= root * other);
+            row[index] += softness;
+        }
+        let weights =
+            orthonormalizer(Rows::strided(gram, count, count, count), self.mixing, scratch.reborrow())?;
+        self.rank = weights.count();
+
+        // In the basis W the soft span is I − εWWᵀ.
+        let span = &mut gram[..self.rank * self.rank];
+        T::products(weights, weights, span, self.rank);
+        span.iter_mut().for_each(|entry| *entry *= softness);
+        span.iter_mut().step_by(self.rank + 1).for_each(|entry| *entry -= T::one());
+        let scale = T::one() / T::dot(span, span).sqrt().sqrt();
+        let roots = square_roots(masses, scratch)?;
+        for row in self.mixing.chunks_exact_mut(count).take(self.rank) {
+            row.iter_mut().zip(roots).for_each(|(entry, &root)| *entry *= scale * root);
+        }
+        Ok(())
+    }
+
+    /// The scratch of [`fold`](Self::fold).
+    pub(crate) const fn folding_need(capacity: usize, dimensions: usize) -> Need {
+        Need::new(dimensions.saturating_add(2 * capacity), 0)
+    }
+
+    /// Visits the upper triangle of the soft span, row by row, with the place where each row starts.
+    ///
+    /// Entries off the diagonal are times √2, so that two triangles' inner product is the kernel.
+    #[inline(always)]
+    pub(crate) fn fold(&mut self, mut scratch: Scratch<T>, mut visit: impl FnMut(usize, &[T])) -> Result<()> {
+        let (count, stride) = (self.count, padded(self.dimensions));
+        let (column, mixed) = (scratch.reals(count)?, scratch.reals(count)?);
+        let entries = scratch.reals(self.dimensions)?;
+        let root_two = T::from_f32(core::f32::consts::SQRT_2);
+        // The span is Gᵀ (AᵀA) G for generators G and mixing A. A soft span has no more use for its Gram.
+        let mixing = Rows::strided(&*self.mixing, self.rank, count, count);
+        for (index, row) in self.gram.chunks_mut(count.max(1)).take(count).enumerate() {
+            gather(&self.mixing[index..], count, root_two, column);
+            T::combine(Rows::single(column), mixing, row, count);
+        }
+        let (middle, generators) = (self.gram(), self.generators());
+        let mut start = 0;
+        for axis in 0..self.dimensions {
+            gather(&self.generators[axis..], stride, T::one(), column);
+            T::products(Rows::single(column), middle, mixed, count);
+            let row = &mut entries[axis..];
+            T::combine(Rows::single(mixed), generators.columns(axis..self.dimensions), row, 0);
+            row[0] /= root_two;
+            visit(start, row);
+            start += row.len();
+        }
+        Ok(())
+    }
+}
+
+/// Fills `out` with `factor` times values that lie `stride` apart.
+#[inline(always)]
+fn gather<T: Real>(values: &[T], stride: usize, factor: T, out: &mut [T]) {
+    out.iter_mut().enumerate().for_each(|(index, to)| *to = factor * values[index * stride]);
+}
+
+fn square_roots<'s, T: Real>(masses: &[T], mut scratch: Scratch<'s, T>) -> Result<&'s [T]> {
+    let roots = scratch.reals(masses.len())?;
+    roots.iter_mut().zip(masses).for_each(|(root, mass)| *root = mass.sqrt());
+    Ok(roots)
+}

@@ -1,0 +1,58 @@
+//! What is done to a frame before it joins a cone: pool, standardise, lift.
+
+use crate::spec::View;
+use crate::{Element, Real, Sample};
+
+/// Brings frames to the scale of a view's cone.
+///
+/// Adjacent features are summed, each sum is shifted and scaled, and a constant is appended. The constant
+/// lets a frame's length survive normalisation, and makes silence a direction like any other.
+#[derive(Clone, Copy, Debug)]
+pub struct Normaliser<'a> {
+    pool: usize,
+    pooled: usize,
+    lift: f32,
+    offsets: &'a [[u8; 4]],
+    scales: &'a [[u8; 4]],
+}
+
+impl<'a> Normaliser<'a> {
+    /// Returns the normaliser of a view, given its table of offsets and scales, which may be empty.
+    #[inline]
+    pub fn new(view: &View, table: &'a [u8]) -> Self {
+        let (pool, pooled) = (view.front_end.pool(), view.front_end.outputs());
+        let (offsets, scales) = table.as_chunks().0.split_at_checked(pooled).unwrap_or_default();
+        Self { pool, pooled, lift: view.normalisation.lift.unwrap_or(0.0), offsets, scales }
+    }
+
+    /// Writes the frame's new values to `out`.
+    #[inline(always)]
+    pub fn apply<T: Real, S: Sample<T>>(&self, frame: &[S], out: &mut [T]) {
+        let (values, constant) = out.split_at_mut(self.pooled.min(out.len()));
+        if self.pool == 1 {
+            self.standardise(frame.iter().map(|value| value.to_real()), values);
+        } else {
+            self.standardise(frame.chunks(self.pool.max(1)).map(sum), values);
+        }
+        constant.fill(T::from_f32(self.lift));
+    }
+
+    #[inline(always)]
+    fn standardise<T: Real>(&self, values: impl Iterator<Item = T>, out: &mut [T]) {
+        let pairs = out.iter_mut().zip(values);
+        if self.offsets.is_empty() {
+            return pairs.for_each(|(to, value)| *to = value);
+        }
+        for (((to, value), offset), scale) in pairs.zip(self.offsets).zip(self.scales) {
+            *to = (value - offset.value()) * scale.value();
+        }
+    }
+}
+
+/// Two terms a turn, since a group is short and a turn costs more than a term.
+#[inline(always)]
+fn sum<T: Real, S: Sample<T>>(group: &[S]) -> T {
+    let (pairs, odd) = group.as_chunks();
+    let first = odd.first().map_or(T::zero(), |value| value.to_real());
+    pairs.iter().fold(first, |sum, [a, b]| sum + a.to_real() + b.to_real())
+}

@@ -1,0 +1,107 @@
+//! How a view gathers frames into a cone, and where it compares cones.
+
+use crate::spec::{InputCone, Settings};
+
+/// How a view gathers its frames into a cone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cone {
+    /// Generators that stand for the frames' directions, whatever their order.
+    Orderless {
+        /// How the generators are found.
+        way: InputCone,
+        /// The most generators.
+        rank: usize,
+    },
+}
+
+impl Cone {
+    /// Returns the name for people.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Orderless { way, .. } => way.name(),
+        }
+    }
+
+    /// Returns the most generators that the cone can have.
+    pub const fn rank(self) -> usize {
+        match self {
+            Self::Orderless { rank, .. } => rank,
+        }
+    }
+
+    /// Whether the cone grows frame by frame in the core. If not, a host makes it of the whole set.
+    pub const fn is_streamed(self) -> bool {
+        !matches!(self, Self::Orderless { way: InputCone::Nmf | InputCone::Pca, .. })
+    }
+
+    pub(crate) const fn from_words(way: u32, rank: u32) -> Option<Self> {
+        let Some(way) = InputCone::from_code(way) else { return None };
+        Some(Self::Orderless { way, rank: rank as usize })
+    }
+
+    pub(super) const fn decode(section: &Settings) -> Option<Self> {
+        match (&section.tag, section.words()) {
+            (b"CONE", &[way, rank]) => Self::from_words(way, rank),
+            _ => None,
+        }
+    }
+
+    pub(super) fn encode(self) -> Settings {
+        match self {
+            Self::Orderless { way, rank } => Settings::new(b"CONE", [way as u32, rank as u32]),
+        }
+    }
+}
+
+/// What training saw of a view's cones. A table beside it holds the least and greatest of each value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Range {
+    /// The least spread of the generators about their mean that is accepted, from 0 to 1.
+    pub least_spread: f32,
+}
+
+impl Range {
+    pub(super) const fn decode(section: &Settings) -> Option<Self> {
+        match (&section.tag, section.words()) {
+            (b"RANG", &[spread]) => Some(Self { least_spread: f32::from_bits(spread) }),
+            _ => None,
+        }
+    }
+
+    pub(super) fn encode(self) -> Settings {
+        Settings::new(b"RANG", [self.least_spread.to_bits()])
+    }
+
+    pub(super) const fn is_valid(self) -> bool {
+        matches!(self.least_spread, 0.0..=1.0)
+    }
+}
+
+/// The space in which a view compares cones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Space {
+    /// The space in which the cones are built.
+    Own,
+    /// The image of a learnt linear map.
+    Projected {
+        /// The rows of the map.
+        dimensions: usize,
+    },
+}
+
+impl Space {
+    pub(super) const fn decode(section: &Settings) -> Option<Self> {
+        match (&section.tag, section.words()) {
+            (b"AXES", &[dimensions]) => Some(Self::Projected { dimensions: dimensions as usize }),
+            _ => None,
+        }
+    }
+
+    pub(super) fn encode(self) -> Option<Settings> {
+        match self {
+            Self::Own => None,
+            Self::Projected { dimensions } => Some(Settings::new(b"AXES", [dimensions as u32])),
+        }
+    }
+}

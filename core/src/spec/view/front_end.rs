@@ -1,0 +1,101 @@
+//! What a view measures on the frames, and how it scales those measures.
+
+use crate::spec::{Settings, within};
+
+/// What a view measures on the frames that are pushed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum FrontEnd {
+    /// The frames as they are given, or sums of their adjacent values.
+    AsGiven {
+        /// The values in a frame.
+        features: usize,
+        /// How many adjacent values are summed into one.
+        pool: usize,
+    },
+}
+
+impl FrontEnd {
+    /// Returns the name for people.
+    pub const fn name(&self) -> &'static str {
+        match self {
+            Self::AsGiven { .. } => "frames",
+        }
+    }
+
+    /// Returns the number of values in each frame that goes in.
+    pub const fn inputs(&self) -> usize {
+        match *self {
+            Self::AsGiven { features, .. } => features,
+        }
+    }
+
+    /// Returns the number of values in each frame that comes out.
+    pub const fn outputs(&self) -> usize {
+        match *self {
+            Self::AsGiven { features, .. } => features.div_ceil(self.pool()),
+        }
+    }
+
+    /// Returns how many adjacent values are summed into one.
+    pub const fn pool(&self) -> usize {
+        match *self {
+            Self::AsGiven { pool: pool @ 1.., .. } => pool,
+            _ => 1,
+        }
+    }
+
+    pub(super) const fn decode(section: &Settings, features: usize) -> Option<Self> {
+        match (&section.tag, section.words()) {
+            (b"POOL", &[pool]) => Some(Self::AsGiven { features, pool: pool as usize }),
+            _ => None,
+        }
+    }
+
+    pub(super) fn encode(&self) -> Option<Settings> {
+        match *self {
+            Self::AsGiven { pool, .. } => (pool != 1).then(|| Settings::new(b"POOL", [pool as u32])),
+        }
+    }
+
+    pub(super) const fn is_valid(&self) -> bool {
+        match *self {
+            Self::AsGiven { features, pool } => within(pool, 1, features),
+        }
+    }
+}
+
+/// How a front end's values are brought to one scale.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Normalisation {
+    /// Whether each value has an offset and a scale.
+    pub standardised: bool,
+    /// A constant that is appended to each frame, so that its length survives scaling to a unit vector.
+    pub lift: Option<f32>,
+}
+
+impl Normalisation {
+    /// The normalisation that changes nothing.
+    pub const NONE: Self = Self { standardised: false, lift: None };
+
+    pub(crate) const fn from_words(standardised: bool, lift: u32) -> Self {
+        let lift = f32::from_bits(lift);
+        Self { standardised, lift: if lift == 0.0 { None } else { Some(lift) } }
+    }
+
+    pub(super) const fn decode(section: &Settings) -> Option<Self> {
+        match (&section.tag, section.words()) {
+            (b"NORM", &[standardised @ 0..2, lift]) => Some(Self::from_words(standardised == 1, lift)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn encode(self) -> Option<Settings> {
+        let words = [self.standardised.into(), self.lift.unwrap_or(0.0).to_bits()];
+        (self != Self::NONE).then(|| Settings::new(b"NORM", words))
+    }
+
+    pub(super) const fn is_valid(self) -> bool {
+        !matches!(self.lift, Some(lift) if !lift.is_finite())
+    }
+}

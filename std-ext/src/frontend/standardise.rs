@@ -1,0 +1,88 @@
+//! The offsets, scales and lift of a standardised view, and the range of its values.
+
+use conekit_core::internal::{Normaliser, RANGE_STEP};
+use conekit_core::spec::{Normalisation, View};
+use rayon::prelude::*;
+
+use super::columns::Columns;
+use crate::Matrix;
+
+/// What is left of a column that is only noise, such as a dead pixel, against one that is live.
+const QUIET: f64 = 0.2;
+/// Where columns share a unit, each deviation gains this share of a typical one, so that a feature that
+/// hardly moves stays quiet. It and the lift were chosen on images and spoken digits.
+const FLOOR: f64 = 0.2;
+/// The lift, as a share of the standardised frames' RMS length.
+const LIFT: f64 = 0.6;
+
+/// A view's table of offsets and scales, and its lift.
+pub(crate) struct Standardisation {
+    pub table: Vec<u8>,
+    pub lift: f32,
+}
+
+impl Standardisation {
+    /// Scales each column by its own deviation, so that no unit or offset matters, unless they `share_unit`.
+    pub fn of(columns: &Columns, share_unit: bool) -> Self {
+        let floor = if share_unit { FLOOR * typical(&columns.deviations) } else { 0.0 };
+        // A column that never changed in training is ignored, whatever it does later.
+        let scale = |(&deviation, &live): (&f64, &bool)| match deviation {
+            0.0 => 0.0,
+            _ => (if live || share_unit { 1.0 } else { QUIET }) / (deviation + floor),
+        };
+        let scales: Vec<f64> = columns.deviations.iter().zip(&columns.live).map(scale).collect();
+        let square: f64 = scales
+            .iter()
+            .zip(&columns.deviations)
+            .map(|(scale, deviation)| (scale * deviation).powi(2))
+            .sum();
+        let stored = |&value: &f64| (value as f32).min(f32::MAX).to_le_bytes();
+        Self {
+            table: columns.means.iter().chain(&scales).flat_map(stored).collect(),
+            lift: if square > 0.0 { (LIFT * square.sqrt()) as f32 } else { 1.0 },
+        }
+    }
+
+    /// Returns the least and greatest of each standardised value over the sets, as a range table holds them.
+    pub fn range(&self, view: &View, sets: &[&Matrix]) -> Vec<u8> {
+        let (normaliser, width) = (Normaliser::new(view, &self.table), view.front_end.outputs());
+        let empty = || (vec![f32::INFINITY; width], vec![f32::NEG_INFINITY; width]);
+        let widen = |(lows, highs): &mut (Vec<f32>, Vec<f32>), low: &[f32], high: &[f32]| {
+            lows.iter_mut().zip(low).for_each(|(least, &value)| *least = crate::Real::min(*least, value));
+            highs.iter_mut().zip(high).for_each(|(most, &value)| *most = crate::Real::max(*most, value));
+        };
+        let add_set = |mut bounds, set: &&Matrix| {
+            let mut values = vec![0.0f32; width];
+            for frame in set.rows().iter() {
+                normaliser.apply(frame, &mut values);
+                widen(&mut bounds, &values, &values);
+            }
+            bounds
+        };
+        let (lows, highs) =
+            sets.par_iter().fold(empty, add_set).reduce(empty, |mut bounds, (lows, highs)| {
+                widen(&mut bounds, &lows, &highs);
+                bounds
+            });
+        let stored = |(low, high): (f32, f32)| {
+            [(low / RANGE_STEP).floor(), (high / RANGE_STEP).ceil()].map(|steps| steps as i8 as u8)
+        };
+        lows.into_iter().zip(highs).flat_map(stored).collect()
+    }
+}
+
+/// Returns a set's frames after a view's pooling.
+pub(crate) fn pooled(view: &View, frames: &Matrix) -> Matrix {
+    let normaliser = Normaliser::new(&View { normalisation: Normalisation::NONE, ..*view }, &[]);
+    let mut out = Matrix::zeros(frames.count(), view.front_end.outputs());
+    out.rows_mut().zip(frames.rows().iter()).for_each(|(out, frame)| normaliser.apply(frame, out));
+    out
+}
+
+/// Returns the RMS of the deviations, with the largest tenth held down so that a few columns cannot set it.
+pub(crate) fn typical(deviations: &[f64]) -> f64 {
+    let mut sorted: Vec<f64> = deviations.iter().copied().filter(|&deviation| deviation > 0.0).collect();
+    sorted.sort_unstable_by(f64::total_cmp);
+    let cap = sorted.get(sorted.len().saturating_sub(1) * 9 / 10).copied().unwrap_or(0.0);
+    (sorted.iter().map(|deviation| deviation.min(cap).powi(2)).sum::<f64>() / deviations.len() as f64).sqrt()
+}

@@ -1,0 +1,82 @@
+//! Examples that a model learns after training. They become part of its bytes.
+
+use conekit_core::internal::Part;
+use conekit_core::{Enrolled, Recognizer};
+
+use super::writer::ModelWriter;
+use super::{CoreModel, Model};
+use crate::{Dataset, Frames, Result, Workspace};
+
+type Store = Enrolled<Vec<u8>>;
+
+impl Model {
+    /// Learns a set as an example of `label`, which may be a known class or a new one.
+    ///
+    /// The example is saved with the model, and a device that runs the model uses it. It fails as
+    /// [`classify`](Self::classify) does, and the model is then unchanged.
+    ///
+    /// ```
+    /// use conekit::{Dataset, Trainer, synthetic::lit_shapes};
+    ///
+    /// let (rings, others): (Vec<_>, _) = lit_shapes(4, 1).sets.into_iter().partition(|set| set.label == "ring");
+    /// let mut model = Trainer::new().fit(&Dataset::from_iter(others))?;
+    /// for ring in &rings[..3] {
+    ///     model.enrol("ring", &ring.frames)?;
+    /// }
+    /// assert_eq!(model.classify(&rings[3].frames)?.label, "ring");
+    /// # Ok::<(), conekit::Error>(())
+    /// ```
+    pub fn enrol(&mut self, label: &str, frames: impl Frames) -> Result<()> {
+        *self = self.learnt(1, label.len(), |store| self.learn(label, frames, store))?;
+        Ok(())
+    }
+
+    /// Learns every set of `data` as an example of its label. If one is refused, the model is unchanged.
+    pub fn enrol_all(&mut self, data: &Dataset) -> Result<()> {
+        *self = self.learnt(data.sets.len(), data.labels().concat().len(), |store| {
+            let mut sets = data.sets.iter();
+            sets.try_for_each(|set| {
+                self.learn(&set.label, &set.frames, store).map_err(|error| error.in_file(&set.name))
+            })
+        })?;
+        Ok(())
+    }
+
+    /// Returns the model with the examples that a device enrolled and saved, as part of its bytes.
+    ///
+    /// It fails if they are damaged, or were made for another model.
+    pub fn with_enrolled(&self, saved: &[u8]) -> Result<Self> {
+        self.with_examples(Enrolled::restore(self.borrowed(), saved)?.table())
+    }
+
+    /// Returns the model with the examples that `learn` adds to a store that has room for them.
+    pub(super) fn learnt(
+        &self,
+        examples: usize,
+        label_bytes: usize,
+        learn: impl FnOnce(&mut Store) -> Result<()>,
+    ) -> Result<Self> {
+        let mut store =
+            Enrolled::new(self.borrowed(), vec![0; self.header().enrolment_bytes(examples, label_bytes)])?;
+        learn(&mut store)?;
+        self.with_examples(store.table())
+    }
+
+    fn learn(&self, label: &str, frames: impl Frames, store: &mut Store) -> Result<()> {
+        frames.with_rows(|frames| {
+            self.check_frames(frames)?;
+            let mut workspace = Workspace::<f32>::default();
+            let scratch = workspace.lend(self.need(store.examples() + 1));
+            let mut recognizer = Recognizer::<f32, &CoreModel>::with_scratch(self.borrowed(), scratch)?;
+            recognizer.push_rows(frames)?;
+            Ok(recognizer.enrol(label, store)?)
+        })
+    }
+
+    fn with_examples(&self, table: &[u8]) -> Result<Self> {
+        let mut writer = ModelWriter::from(self);
+        writer.spec.enrolled.bytes = table.len();
+        writer.tables.shared[Part::Enrolled as usize] = table.into();
+        writer.write_as(self.borrowed().identity())
+    }
+}

@@ -1,0 +1,66 @@
+//! The default method on frames in any order: a kernel on soft spans.
+//!
+//! With few sets, choosing among many settings by their held-out accuracy picks mostly noise. So one
+//! setting is the rule, and a departure from it needs strong evidence.
+
+use conekit_core::spec::{Comparison, Readout, SoftSpan};
+
+use super::cross_validation::run_each;
+use crate::Result;
+use crate::train::cache::ConeCache;
+use crate::train::examples::Examples;
+use crate::train::fit::draft;
+use crate::train::options::Options;
+use crate::train::readout::describe;
+use crate::train::recipe::{KERNEL_CLASSES, Recipe};
+
+// These were chosen on views of objects, spoken digits and muscle signals.
+
+/// The softness of nearly the plain span, as suits views of objects and sounds.
+const SHARP: f32 = 1e-3;
+/// The softness of little more than the mean direction, as suits steady signals in noise.
+const SOFT: f32 = 0.3;
+/// The soft span is taken when its squared error is below this share of the sharp one's.
+const FAR_LESS: f64 = 0.25;
+/// The narrowness of the bump that bends cosines.
+const SHARPNESS: f32 = 6.0;
+/// The greatest bend, and the likeness of rival spans at which the bend reaches 1 before that limit.
+const MOST_BEND: f64 = 0.25;
+const FULL_BEND_LIKENESS: f64 = 0.5;
+/// Enough sets to see how alike the classes' spans are.
+const BEND_SETS: usize = 200;
+
+pub(super) fn choose(options: &Options, examples: &Examples) -> Result<Recipe> {
+    let with = |softness, bend| {
+        let mut recipe = Recipe::of(options, examples);
+        recipe.views[0].view.comparison =
+            Comparison::SoftSpans(SoftSpan { softness, bend, sharpness: SHARPNESS });
+        recipe
+    };
+    let bend = bend(&with(SHARP, 0.0), &examples.sample(BEND_SETS))?;
+    let [sharp, soft] = [SHARP, SOFT].map(|softness| with(softness, bend));
+    if examples.labels.len() > KERNEL_CLASSES {
+        return Ok(Recipe { readout: Readout::Nearest { references: sharp.readout.references() }, ..sharp });
+    }
+    // With two sets a class a fold trains on one, which flatters the soft span.
+    let all = examples.all();
+    let ample = examples.by_class(&all).into_iter().filter(|sets| examples.distinct(sets) >= 3);
+    if 2 * ample.count() <= examples.labels.len() {
+        return Ok(sharp);
+    }
+    let held = run_each(&[sharp.clone(), soft.clone()], examples)?;
+    Ok(if held[1].squared_error() < FAR_LESS * held[0].squared_error() { soft } else { sharp })
+}
+
+/// Returns the bend. The more a set's straight span looks like another class's, the more the kernel must bend.
+fn bend(straight: &Recipe, sample: &Examples) -> Result<f32> {
+    let (cache, all) = (ConeCache::new(sample, straight)?, sample.all());
+    let kernel = describe(&draft(straight, &cache, &all)?.write_as(0)?, &cache, &all)?;
+    let nearest_rival = |&set: &usize| {
+        let rivals = all.iter().filter(|&&other| sample.class(other) != sample.class(set));
+        rivals.map(|&other| kernel.row(set)[other]).fold(0.0, f64::max)
+    };
+    let of_class = |sets: &&[usize]| sets.iter().map(nearest_rival).sum::<f64>() / sets.len() as f64;
+    let likeness = sample.by_class(&all).iter().map(of_class).sum::<f64>() / sample.labels.len() as f64;
+    Ok((likeness / FULL_BEND_LIKENESS).powi(4).min(MOST_BEND) as f32)
+}
