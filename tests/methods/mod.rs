@@ -51,7 +51,7 @@ fn method(method: Method) -> Trainer {
 #[track_caller]
 fn assert_scores(model: &Model, expected: impl Fn(&Cone) -> [f64; 4]) {
     for input in cones(2) {
-        let (found, expected) = (model.classify(&frames(&input)).unwrap().scores, expected(&input));
+        let (found, expected) = (model.classify(frames(&input)).unwrap().scores, expected(&input));
         assert!(agree(&found, &expected, 3e-4), "{found:?} where {expected:?} is expected");
     }
 }
@@ -143,7 +143,7 @@ fn mcm_factorises_a_class_into_the_cone_that_its_sets_share() {
     ]);
     for way in [InputCone::Stream, InputCone::Nmf] {
         let model = method(Method::Mcm).rank(2).input_cone(way).fit(&data).unwrap();
-        let scores = model.classify(&[[3.0, 0.0, 4.0, 0.0], [0.0, 1.0, 0.0, 1.0]]).unwrap().scores;
+        let scores = model.classify([[3.0, 0.0, 4.0, 0.0], [0.0, 1.0, 0.0, 1.0]]).unwrap().scores;
         assert!(agree(&scores, &[(0.36 + 0.5) / 2.0, (0.64 + 0.5) / 2.0], 1e-4), "{way:?}: {scores:?}");
     }
 }
