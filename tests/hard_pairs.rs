@@ -42,6 +42,20 @@ fn the_search_leaves_a_saddle_and_ends_a_zigzag() {
 }
 
 #[test]
+fn rounding_does_not_add_a_near_copy_to_the_support_of_a_shared_ray() {
+    let [mut a, b] = hard_pair("a shared ray beside a near copy");
+    let exact = oracle::angles(a.rows(), b.rows()).unwrap().cosines;
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..500 {
+        for row in a.rows_mut() {
+            let factor = 0.5 + 1.5 * random.f64();
+            row.iter_mut().for_each(|value| *value *= factor);
+        }
+        check::close("a cosine", &Comparer::default().angles(&a, &b).unwrap().cosines, &exact, 1e-6).unwrap();
+    }
+}
+
+#[test]
 fn too_many_generators_are_refused_by_cone_angles_alone() {
     let (large, small) = (random(20_000, 3, 1), random(2, 3, 2));
     let mut comparer = Comparer::default();

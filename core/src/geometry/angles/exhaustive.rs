@@ -26,8 +26,8 @@ impl<T: Real, L: Lanes<T>> Best<'_, T, L> {
             return;
         }
         let flags = a.set.flags.iter().chain(&*b.set.flags).rev();
-        let signed = flags.fold(0, |bits, flag| bits << 1 | usize::from(flag & (FREE | DEAD) == 0));
-        let (lanes, mut open) = (a.cross.lanes, [0_u32; (1 << EXACT_GENERATORS) / 32]);
+        let signed = bits(flags.map(|flag| flag & (FREE | DEAD) == 0));
+        let mut open = [0_u32; (1 << EXACT_GENERATORS) / 32];
         // Descending order visits faces before their own faces.
         for faces in (0..signed + 1).rev().filter(|faces| faces & !signed == 0) {
             let larger = (0..EXACT_GENERATORS).map(|bit| faces | signed & 1 << bit);
@@ -35,28 +35,46 @@ impl<T: Real, L: Lanes<T>> Best<'_, T, L> {
             if self.is_perfect() || !larger.filter(|&larger| larger != faces).all(is_open) {
                 continue;
             }
-            let bound = lanes.vectorize(
-                #[inline(always)]
-                || self.top_pair(faces),
-            );
-            if bound > self.square + self.error {
+            if self.top_pair(faces) > self.square + self.error {
                 open.update(faces / 32, |bits| *bits |= 1 << (faces % 32));
                 self.try_top_pair();
             }
         }
+        self.try_without_slight_weights(signed);
+    }
+
+    /// Starts again from the best pair's faces, less the generators whose weights may be only rounding.
+    ///
+    /// Beside a nearly parallel generator such a weight can pass for part of the support, whose signs the
+    /// later angles depend on. A generator that the pair needs has a slope, and comes back.
+    fn try_without_slight_weights(&mut self, signed: usize) {
+        let counts = self.alternation.faces.each_ref().map(|face| face.set.flags.len());
+        let weights = self.pair[0].head(counts[0]).iter().chain(self.pair[1].head(counts[1])).rev();
+        let above = |least: T| signed & bits(weights.clone().map(|&weight| weight * weight > least));
+        let (used, clear) = (above(T::zero()), above(T::epsilon().sqrt()));
+        if clear != used {
+            self.top_pair(clear);
+            // The simpler pair wins a tie.
+            self.error += self.error;
+            self.try_top_pair();
+        }
     }
 
     /// Leaves the top canonical pair of these faces in the weights, and returns its cos².
-    #[inline(always)]
     fn top_pair(&mut self, faces: usize) -> T {
         let [a, b] = &mut self.alternation.faces;
-        a.restrict(faces);
-        b.restrict(faces >> a.set.flags.len());
-        top_direction(a, b, &mut self.alternation.powers, self.alternation.floor);
-        b.follow(a);
-        a.set.step_toward(a.spare, T::one());
-        b.set.step_toward(b.spare, T::one());
-        b.square() / a.square()
+        a.cross.lanes.vectorize(
+            #[inline(always)]
+            || {
+                a.restrict(faces);
+                b.restrict(faces >> a.set.flags.len());
+                top_direction(a, b, &mut self.alternation.powers, self.alternation.floor);
+                b.follow(a);
+                a.set.step_toward(a.spare, T::one());
+                b.set.step_toward(b.spare, T::one());
+                b.square() / a.square()
+            },
+        )
     }
 
     /// Starts from the pair in the weights, or its opposite, if either lies in the cones.
@@ -95,4 +113,9 @@ impl<T: Real, L: Lanes<T>> Face<'_, T, L> {
         let mut weights = self.set.weights.iter().zip(&*self.set.flags);
         weights.all(|(&weight, flag)| flag & FREE != 0 || sign * weight >= T::zero())
     }
+}
+
+/// The number with these binary digits, the highest first.
+fn bits(digits: impl Iterator<Item = bool>) -> usize {
+    digits.fold(0, |bits, digit| bits << 1 | usize::from(digit))
 }

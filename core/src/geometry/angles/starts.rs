@@ -92,7 +92,7 @@ impl<T: Real, L: Lanes<T>> Cones<'_, T, L> {
 /// The closest pair so far.
 pub(super) struct Best<'a, T, L> {
     pub alternation: Alternation<'a, T, L>,
-    pair: [&'a mut [T]; 2],
+    pub pair: [&'a mut [T]; 2],
     pub square: T,
     pub error: T,
 }
