@@ -43,14 +43,16 @@ pub struct Run {
 impl Board {
     pub fn new(folder: &Path) -> Result<Self> {
         let bytes = fs::read(folder.join(PROGRAM))?;
-        let segments = ElfBytes::<LittleEndian>::minimal_parse(&bytes).ok().and_then(|elf| elf.segments());
-        let loaded = segments.ok_or(Error::NotElf)?.iter().filter(|segment| segment.p_type == PT_LOAD);
+        let elf = ElfBytes::<LittleEndian>::minimal_parse(&bytes).map_err(|_| Error::NotElf)?;
+        let loaded = elf.segments().ok_or(Error::NotElf)?.iter().filter(|segment| segment.p_type == PT_LOAD);
         let loaded: Vec<_> = loaded.collect();
         let stored = || loaded.iter().filter(|segment| segment.p_filesz > 0);
         let start = stored().map(|segment| segment.p_paddr).min().ok_or(Error::NotElf)?;
         let end = stored().map(|segment| segment.p_paddr + segment.p_filesz).fold(start, u64::max);
         let writable = loaded.iter().filter(|segment| segment.p_flags & PF_W != 0);
-        let static_bytes = writable.map(|segment| segment.p_memsz).sum();
+        // On RISC-V a section reserves all the rest of the RAM for the stack.
+        let stack = elf.section_header_by_name(".stack").ok().flatten().map_or(0, |stack| stack.sh_size);
+        let static_bytes = writable.map(|segment| segment.p_memsz).sum::<u64>().saturating_sub(stack);
         Ok(Self { folder: folder.into(), flash_bytes: end - start, static_bytes })
     }
 

@@ -3,6 +3,7 @@
 set -euo pipefail
 firmware=$(CDPATH='' cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 work=$firmware/target/run
+target=${CONEKIT_TARGET:-thumbv7em-none-eabihf}
 
 fail() {
     echo "$*" >&2
@@ -12,8 +13,14 @@ fail() {
 # Checks the tools, and empties the folder that holds a run's model, program and files.
 begin() {
     command -v cargo >/dev/null || fail "error: cargo is missing; install Rust from https://rustup.rs"
-    command -v qemu-system-arm >/dev/null ||
-        fail "error: qemu-system-arm is missing; run \`sudo apt-get install qemu-system-arm\` or \`brew install qemu\`"
+    local emulator package
+    case $target in
+    thumbv7em-none-eabihf | thumbv6m-none-eabi) emulator=qemu-system-arm package=qemu-system-arm ;;
+    riscv32imc-unknown-none-elf) emulator=qemu-system-riscv32 package=qemu-system-misc ;;
+    *) fail "error: CONEKIT_TARGET may be thumbv7em-none-eabihf, thumbv6m-none-eabi or riscv32imc-unknown-none-elf" ;;
+    esac
+    command -v $emulator >/dev/null ||
+        fail "error: $emulator is missing; run \`sudo apt-get install $package\` or \`brew install qemu\`"
     mkdir -p "$firmware/target"
     # Runs share that folder, so they take turns.
     exec 9>"$firmware/target/run.lock"
@@ -35,7 +42,7 @@ save_demo() { workspace conekit conekit demo --save "$work" >/dev/null; }
 # Trains a 16 KiB model that fits the RAM, unless the options set other limits, and builds it into a program.
 # usage: build PROGRAM TRAIN [TRAIN OPTIONS...]
 build() {
-    local program=$1 train=$2 target=thumbv7em-none-eabihf scratch
+    local program=$1 train=$2 scratch
     shift 2
     [[ " $* " == *" --max-size"[\ =]* ]] || set -- "$@" --max-size 16KiB
     train() { workspace conekit conekit train "$train" -o "$work/model.cone" "$@" >&2; }
@@ -48,6 +55,6 @@ build() {
         [[ $(host scratch "$work") == "$scratch" ]] || train "$@" --max-scratch "$(host scratch "$work")"
     fi
     (cd "$firmware" && CONEKIT_MODEL=$work/model.cone \
-        scripts/cross $target build --quiet --release --target-dir target --bin "$program" >&2)
+        scripts/cross "$target" build --quiet --release --no-default-features --target-dir target --bin "$program" >&2)
     cp "$firmware/target/$target/release/$program" "$work/firmware.elf"
 }

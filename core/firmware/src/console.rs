@@ -4,7 +4,6 @@ use core::fmt;
 use core::panic::PanicInfo;
 
 use conekit_core::Answer;
-use cortex_m_rt::{ExceptionFrame, exception};
 use semihosting::{eprintln, println, process};
 
 use crate::Failure;
@@ -32,9 +31,18 @@ fn panic(_: &PanicInfo) -> ! {
 }
 
 // SAFETY: the handler touches no shared state, so it cannot break a critical section.
+#[cfg(target_arch = "arm")]
 #[allow(unsafe_code)]
-#[exception]
-unsafe fn HardFault(_: &ExceptionFrame) -> ! {
+#[cortex_m_rt::exception]
+unsafe fn HardFault(_: &cortex_m_rt::ExceptionFrame) -> ! {
+    exit(Err(Failure::Other("the processor faulted")))
+}
+
+// SAFETY: riscv-rt calls the function of this name, with this signature, on any exception.
+#[cfg(target_arch = "riscv32")]
+#[allow(unsafe_code)]
+#[unsafe(export_name = "ExceptionHandler")]
+extern "C" fn fault(_: &riscv_rt::TrapFrame) -> ! {
     exit(Err(Failure::Other("the processor faulted")))
 }
 

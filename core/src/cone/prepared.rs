@@ -7,6 +7,7 @@
 use crate::format::weights::Table;
 use crate::kernels::vectorize;
 use crate::math::padding::padded;
+use crate::math::slice::Slice;
 use crate::spec::{Comparison, SoftSpan, View};
 use crate::subspace::{normalize, orthonormalizer, orthonormalizer_need};
 use crate::{Error, Need, Real, Result, Rows, Scratch, WeightedCone};
@@ -46,7 +47,7 @@ pub struct PreparedCone<'a, T> {
 }
 
 impl<'a, T: Real> PreparedCone<'a, T> {
-    /// The memory that holds up to `capacity` generators.
+    /// Returns the memory that holds up to `capacity` generators.
     pub const fn need(capacity: usize, dimensions: usize) -> Need {
         let row = padded(dimensions).saturating_add(capacity.saturating_mul(2)).saturating_add(1);
         Need::new(padded(capacity.saturating_mul(row)), 0)
@@ -57,7 +58,7 @@ impl<'a, T: Real> PreparedCone<'a, T> {
         orthonormalizer_need(capacity)
     }
 
-    /// An empty cone, whose memory comes off the front of `scratch`.
+    /// Creates an empty cone off the front of `scratch`. It fails if a size is 0 or the scratch is short.
     pub fn new(capacity: usize, dimensions: usize, scratch: &mut Scratch<'a, T>) -> Result<Self> {
         if capacity == 0 || dimensions == 0 {
             return Err(Error::Empty);
@@ -77,8 +78,8 @@ impl<'a, T: Real> PreparedCone<'a, T> {
     /// Takes a cone that lies in the space of comparison already.
     pub fn load(&mut self, cone: WeightedCone<T>, comparison: Comparison, scratch: Scratch<T>) -> Result<()> {
         self.admit(cone, self.dimensions)?;
-        for (to, from) in self.generators.chunks_mut(padded(self.dimensions)).zip(cone.generators.iter()) {
-            to[..self.dimensions].copy_from_slice(from);
+        for (to, from) in self.generators.rows_mut(padded(self.dimensions)).zip(cone.generators.iter()) {
+            to.copy_from(from);
         }
         self.measure();
         self.mix(comparison, scratch)
@@ -103,25 +104,25 @@ impl<'a, T: Real> PreparedCone<'a, T> {
         self.count = stored.count().min(self.masses.len());
         stored.read(self.generators, padded(self.dimensions));
         for (row, mass) in
-            self.generators.chunks_mut(padded(self.dimensions)).zip(&mut self.masses[..self.count])
+            self.generators.rows_mut(padded(self.dimensions)).zip(self.masses.head_mut(self.count))
         {
-            let generator = &row[..self.dimensions];
+            let generator = row.head(self.dimensions);
             *mass = T::dot(generator, generator).sqrt();
         }
         self.measure();
     }
 
-    /// The unit generators. One that has no direction is a row of zeros.
+    /// Returns the unit generators. One that has no direction is a row of zeros.
     pub fn generators(&self) -> Rows<'_, T> {
         Rows::strided(self.generators, self.count, self.dimensions, padded(self.dimensions))
     }
 
-    /// The generators' masses, which sum to 1.
+    /// Returns the generators' masses, which sum to 1.
     pub fn masses(&self) -> &[T] {
-        &self.masses[..self.count]
+        self.masses.head(self.count)
     }
 
-    /// The mixing: a row for each dimension of the span, a column for each generator.
+    /// Returns the mixing: a row for each dimension of the span, a column for each generator.
     pub fn mixing(&self) -> Rows<'_, T> {
         Rows::strided(self.mixing, self.rank, self.count, self.count)
     }
@@ -140,7 +141,7 @@ impl<'a, T: Real> PreparedCone<'a, T> {
         let masses = self.masses.get_mut(..count).ok_or(Error::Capacity { needed: count, capacity })?;
         match cone.masses.len() {
             0 => masses.fill(T::one()),
-            found if found == count => masses.copy_from_slice(cone.masses),
+            found if found == count => masses.copy_from(cone.masses),
             found => return Err(Error::Dimension { expected: count, found }),
         }
         self.count = count;
@@ -150,9 +151,9 @@ impl<'a, T: Real> PreparedCone<'a, T> {
     /// Brings the generators to unit length, and takes their Gram matrix.
     fn measure(&mut self) {
         for (row, mass) in
-            self.generators.chunks_mut(padded(self.dimensions)).zip(&mut self.masses[..self.count])
+            self.generators.rows_mut(padded(self.dimensions)).zip(self.masses.head_mut(self.count))
         {
-            if !normalize(&mut row[..self.dimensions]) {
+            if !normalize(row.head_mut(self.dimensions)) {
                 *mass = T::zero();
             }
         }
@@ -165,7 +166,7 @@ impl<'a, T: Real> PreparedCone<'a, T> {
     /// Finds the mixing of the span.
     pub(crate) fn mix(&mut self, comparison: Comparison, scratch: Scratch<T>) -> Result<()> {
         let count = self.count;
-        let masses = &mut self.masses[..count];
+        let masses = self.masses.head_mut(count);
         let total = masses.iter().fold(T::zero(), |total, &mass| total + mass);
         if total == T::zero() {
             return Ok(());
@@ -182,25 +183,25 @@ impl<'a, T: Real> PreparedCone<'a, T> {
     /// Finds the mixing of the soft span, scaled so that the span's overlap with itself is 1.
     fn soften(&mut self, kernel: &SoftSpan, mut scratch: Scratch<T>) -> Result<()> {
         let (count, softness) = (self.count, T::from_f32(kernel.softness));
-        let (gram, masses) = (&mut self.gram[..count * count], &self.masses[..count]);
+        let (gram, masses) = (self.gram.head_mut(count * count), self.masses.head(count));
         kernel.bend_cosines(gram);
         let roots = square_roots(masses, scratch.reborrow())?;
-        for (index, (row, &root)) in gram.chunks_exact_mut(count).zip(roots).enumerate() {
+        for (index, (row, &root)) in gram.rows_mut(count).zip(roots).enumerate() {
             row.iter_mut().zip(roots).for_each(|(entry, &other)| *entry *= root * other);
-            row[index] += softness;
+            row.update(index, |entry| *entry += softness);
         }
         let weights =
             orthonormalizer(Rows::strided(gram, count, count, count), self.mixing, scratch.reborrow())?;
         self.rank = weights.count();
 
         // In the basis W the soft span is I − εWWᵀ.
-        let span = &mut gram[..self.rank * self.rank];
+        let span = gram.head_mut(self.rank * self.rank);
         T::products(weights, weights, span, self.rank);
         span.iter_mut().for_each(|entry| *entry *= softness);
-        span.iter_mut().step_by(self.rank + 1).for_each(|entry| *entry -= T::one());
+        (0..self.rank).for_each(|axis| span.update(axis * (self.rank + 1), |entry| *entry -= T::one()));
         let scale = T::one() / T::dot(span, span).sqrt().sqrt();
         let roots = square_roots(masses, scratch)?;
-        for row in self.mixing.chunks_exact_mut(count).take(self.rank) {
+        for row in self.mixing.rows_mut(count).take(self.rank) {
             row.iter_mut().zip(roots).for_each(|(entry, &root)| *entry *= scale * root);
         }
         Ok(())
@@ -222,18 +223,18 @@ impl<'a, T: Real> PreparedCone<'a, T> {
         let root_two = T::from_f32(core::f32::consts::SQRT_2);
         // The span is Gᵀ (AᵀA) G for generators G and mixing A. A soft span has no more use for its Gram.
         let mixing = Rows::strided(&*self.mixing, self.rank, count, count);
-        for (index, row) in self.gram.chunks_mut(count.max(1)).take(count).enumerate() {
-            gather(&self.mixing[index..], count, root_two, column);
+        for (index, row) in self.gram.rows_mut(count).take(count).enumerate() {
+            gather(self.mixing.tail(index), count, root_two, column);
             T::combine(Rows::single(column), mixing, row, count);
         }
         let (middle, generators) = (self.gram(), self.generators());
         let mut start = 0;
         for axis in 0..self.dimensions {
-            gather(&self.generators[axis..], stride, T::one(), column);
+            gather(self.generators.tail(axis), stride, T::one(), column);
             T::products(Rows::single(column), middle, mixed, count);
-            let row = &mut entries[axis..];
+            let row = entries.tail_mut(axis);
             T::combine(Rows::single(mixed), generators.columns(axis..self.dimensions), row, 0);
-            row[0] /= root_two;
+            row.update(0, |diagonal| *diagonal /= root_two);
             visit(start, row);
             start += row.len();
         }
@@ -244,7 +245,9 @@ impl<'a, T: Real> PreparedCone<'a, T> {
 /// Fills `out` with `factor` times values that lie `stride` apart.
 #[inline(always)]
 fn gather<T: Real>(values: &[T], stride: usize, factor: T, out: &mut [T]) {
-    out.iter_mut().enumerate().for_each(|(index, to)| *to = factor * values[index * stride]);
+    out.iter_mut()
+        .enumerate()
+        .for_each(|(index, to)| *to = factor * values.get(index * stride).copied().unwrap_or(T::zero()));
 }
 
 fn square_roots<'s, T: Real>(masses: &[T], mut scratch: Scratch<'s, T>) -> Result<&'s [T]> {

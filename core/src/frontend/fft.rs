@@ -113,7 +113,8 @@ fn radix_2(points: &mut [Complex], half: usize) {
     while let Some((low, after)) = rest.split_at_mut_checked(half)
         && let Some((high, after)) = after.split_at_mut_checked(half)
     {
-        for (step, (a, b)) in (0..).step_by(TURN / 2 / half).zip(low.iter_mut().zip(high)) {
+        for (index, (a, b)) in low.iter_mut().zip(high).enumerate() {
+            let step = index * (TURN / 2 / half.max(1));
             let (sum, gap) = sum_and_difference(*a, *b);
             let [cosine, sine] = rotation(step % QUARTER);
             (*a, *b) = (sum, times(gap, if step < QUARTER { [cosine, -sine] } else { [-sine, -cosine] }));

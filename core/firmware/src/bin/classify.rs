@@ -5,17 +5,12 @@
 use conekit_core::Recognizer;
 use conekit_firmware::meter::Stopwatch;
 use conekit_firmware::{Failure, Sensor, console, include_model};
-use cortex_m_rt::entry;
 
 include_model!();
 
 const SCRATCH_BYTES: usize = MODEL.header().scratch_bytes::<f32>(0);
 
-#[entry]
-fn main() -> ! {
-    static mut SCRATCH: [u8; SCRATCH_BYTES] = [0; SCRATCH_BYTES];
-    console::exit(classify(SCRATCH))
-}
+conekit_firmware::main!(classify, SCRATCH_BYTES);
 
 fn classify(scratch: &mut [u8]) -> Result<(), Failure> {
     let (mut sensor, mut stopwatch) = (Sensor::open()?, Stopwatch::new()?);

@@ -10,7 +10,6 @@ use core::ffi::CStr;
 use conekit_core::{Enrolled, Recognizer};
 use conekit_firmware::meter::Stopwatch;
 use conekit_firmware::{Failure, Sensor, console, include_model, storage};
-use cortex_m_rt::entry;
 
 include_model!();
 
@@ -20,12 +19,7 @@ const SCRATCH_BYTES: usize = MODEL.header().scratch_bytes::<f32>(EXAMPLES);
 const MEMORY_BYTES: usize = MODEL.header().enrolment_bytes(EXAMPLES, LABEL_BYTES);
 const SAVED: &CStr = c"enrolled.bin";
 
-#[entry]
-fn main() -> ! {
-    static mut SCRATCH: [u8; SCRATCH_BYTES] = [0; SCRATCH_BYTES];
-    static mut MEMORY: [u8; MEMORY_BYTES] = [0; MEMORY_BYTES];
-    console::exit(learn_or_classify(SCRATCH, MEMORY))
-}
+conekit_firmware::main!(learn_or_classify, SCRATCH_BYTES, MEMORY_BYTES);
 
 fn learn_or_classify(scratch: &mut [u8], memory: &mut [u8]) -> Result<(), Failure> {
     let mut enrolled = match storage::load(SAVED, memory)? {

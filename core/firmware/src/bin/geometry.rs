@@ -5,14 +5,14 @@
 #![no_main]
 
 use conekit_core::fixed::{Cone, ConeAngles, cone_angles_floats, cone_floats};
-use conekit_firmware::{Failure, console};
-use cortex_m_rt::entry;
+use conekit_firmware::Failure;
 use nalgebra::{Matrix3, Matrix4x2, Vector3, Vector4};
 use semihosting::println;
 
-#[entry]
-fn main() -> ! {
-    console::exit(project().and_then(|()| angles()))
+conekit_firmware::main!(solve);
+
+fn solve() -> Result<(), Failure> {
+    project().and_then(|()| angles())
 }
 
 fn project() -> Result<(), Failure> {

@@ -42,7 +42,7 @@ fn discriminant(cones: &[Matrix], gaps: Gaps) -> Verdict {
     check::discriminant(&scatter, found.values(), found.vectors(usize::MAX).rows())
 }
 
-/// The copy is read as a device reads it: at any alignment, on scratch that starts dirty.
+/// The copy is read as a device reads it: at any alignment, on exactly the stated scratch, left dirty.
 fn saved(sets: &[Matrix], method: Method, byte: u8) -> Verdict {
     let set = |(index, frames): (usize, &Matrix)| Set {
         group: None,
@@ -63,11 +63,21 @@ fn saved(sets: &[Matrix], method: Method, byte: u8) -> Verdict {
         return answer;
     }
     let device = conekit_core::Model::from_bytes(&flash[offset..])?;
-    // Cone angles round differently on the least scratch, so they get the room that the host gives them.
-    let room =
-        if matches!(device.header().views[0].comparison, Comparison::Cones { .. }) { 1 << 16 } else { 0 };
-    let mut scratch = vec![byte; offset + device.header().scratch_bytes::<f32>(0) + room];
-    let mut recognizer = Recognizer::<f32>::new(&device, &mut scratch[offset..])?;
-    sets[0].rows().iter().try_for_each(|frame| recognizer.push(frame))?;
-    all([answer, same("the device's answer", &Prediction::from(recognizer.answer()?), &expected)])
+    let exact = device.header().scratch_bytes::<f32>(0);
+    let on = |scratch: &mut [u8]| -> conekit_core::Result<Prediction> {
+        let mut recognizer = Recognizer::<f32>::new(&device, scratch)?;
+        sets[0].rows().iter().try_for_each(|frame| recognizer.push(frame))?;
+        Ok(recognizer.answer()?.into())
+    };
+    let found = on(&mut vec![byte; offset + exact][offset..])?;
+    if !matches!(device.header().views[0].comparison, Comparison::Cones { .. }) {
+        return all([answer, same("the device's answer", &found, &expected)]);
+    }
+    // With more room the search for cone angles uses SIMD, as the host does, and rounds differently.
+    // "angles: invariances" bounds that change.
+    all([
+        answer,
+        same("the device's answer on clean scratch", &on(&mut vec![0; exact])?, &found),
+        same("the answer with room for SIMD", &on(&mut vec![byte; exact + (1 << 16)])?, &expected),
+    ])
 }
