@@ -66,7 +66,7 @@ impl Arguments {
             return Ok(true);
         };
         let (board, model) = (Board::new(&self.folder)?, model?);
-        let options = ReadOptions::default().like(model.header().preprocessing);
+        let options = ReadOptions::default().for_model(&model)?;
         let open = |path: &Path| Dataset::open_with(path, &options);
         let test = open(test)?;
         let (figures, agreed) = match (self.task, &self.new) {

@@ -7,14 +7,18 @@ use conekit::{Matrix, Real, Rows};
 /// The default options, and others that the file's length picks. An input is then an ordinary file.
 pub fn read_options(file: &[u8]) -> [ReadOptions; 2] {
     let bit = |index: u32| file.len() >> index & 1 == 1;
-    let other = ReadOptions {
+    let mut other = ReadOptions {
         orientation: Some(if bit(0) { Orientation::Columns } else { Orientation::Rows }),
         header: bit(1).then_some(bit(2)),
         decimal: bit(3).then_some(if bit(2) { Decimal::Comma } else { Decimal::Point }),
         array: bit(1).then(|| "a".into()),
         ignored_columns: if bit(4) { vec!["1".into()] } else { vec![] },
+        take_per_row: file.len().is_multiple_of(7),
         ..ReadOptions::default()
     };
+    if bit(5) {
+        (other.schema.channels, other.dimension) = (vec!["x".into(), "y (g)".into()], Some(2));
+    }
     [ReadOptions::default(), other]
 }
 

@@ -34,7 +34,9 @@ mod workspace;
 pub use conekit_core::spec::{self, InputCone, Method, ModelSpec};
 pub use conekit_core::{ImageFeatures, Preprocessing, Real, Rows};
 pub use dataset::{Dataset, Origin, Set};
-pub use error::{Doubt, Error, ErrorKind, FormatError, InputError, NumericsError, Result, TrainError};
+pub use error::{
+    CellFault, Doubt, Error, ErrorKind, FormatError, InputError, NumericsError, Result, TrainError,
+};
 pub use evaluate::{Evaluation, Shares, Split, Verdict};
 pub use frames::{Frame, Frames};
 pub use frontend::columns::Glitch;

@@ -38,7 +38,7 @@ fn project_gives_weights_in_each_rows_own_scale() {
     desk.put("cone.csv", "2,0,0\n0,0,0\n0,0.25,0\n");
     desk.put("points.csv", "3,4,5\n0,0,0\n-1,-2,2\n");
     let found = desk.json("project cone.csv points.csv");
-    assert_eq!((found.len(), keys(&found[0])), (3, vec!["weights", "residual", "angle"]));
+    assert_eq!((found.len(), keys(&found[0])), (3, vec!["weights", "residual", "angle", "line"]));
     for (found, (weights, residual)) in
         found.iter().zip([([1.5, 0.0, 16.0], 5.0), ([0.0; 3], 0.0), ([0.0; 3], 3.0)])
     {

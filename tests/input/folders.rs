@@ -27,12 +27,17 @@ fn sets_come_in_natural_order_without_litter() {
 fn the_odd_file_is_named() {
     let with = |odd| open(&[odd, ("b/1.csv", "x,y\n1,2"), ("b/2.csv", "x,y\n3,4")]);
     refused(with(("a/1.csv", "1,2,3")), &["1.csv: its frames have 3 values", "have 2"]);
-    refused(with(("a/1.csv", "y,x\n1,2")), &["1.csv: it has column \"y\""]);
+    refused(with(("a/1.csv", "y,z\n1,2")), &["1.csv: it has no column called x"]);
+    assert_eq!(with(("a/1.csv", "Y,z,X\n1,7,2")).unwrap().sets[0].frames.values(), [2.0, 1.0]);
     refused(with(("a/1.csv", "label,x,y\nc,1,2")), &["\"c\"", "folder says \"a\""]);
     refused(with(("a/.keep", "")), &["a: this class is empty"]);
     refused(with(("a/1.xlsx", "")), &["1.xlsx", "not read"]);
     refused(with(("a/1.png", "")), &["1.png", "<label>/<set>/*.png"]);
     refused(with(("stray.npy", "")), &["stray.npy", "in no class"]);
+    refused(
+        open(&[("up1.csv", "1,2"), ("up2.csv", "2,1"), ("down1.csv", "3,1")]),
+        &["up2.csv", "in no class"],
+    );
     refused(open(&[]), &["no sets"]);
 }
 

@@ -6,8 +6,11 @@ mod folders;
 mod images;
 #[cfg(target_os = "linux")]
 mod limits;
+mod live;
 mod long_tables;
 mod resampling;
+mod roles;
+mod series;
 mod sound;
 mod tables;
 

@@ -44,6 +44,10 @@ fn every_usual_form_gives_the_same_frames() {
         "Gestures, second day\n\nSubject,3,\nx,y,z\ng,g,g\n0.25,-1.5,3\n1234.5,0,0.001\n",
         "2024\n3 axes, 100\nx,y,z\n0.25,-1.5,3\n1234.5,0,0.001\n",
         "2024 gestures by the team\n0.25 -1.5 3\n1234.5 0 0.001\n",
+        "0.25,-1.5,3;\n1234.5,0,0.001;\n",
+        "\"x\n(g)\",y,z\n0.25,-1.5,3\n1234.5,0,0.001\n",
+        "x,note,y,,z\n0.25,\"a, b\nc\",-1.5,,3\n1234.5,,0,,0.001\n",
+        "Title,,\nx,y,z\n---,---,---\n0.25,-1.5,3\n1234.5,0,0.001\n",
         "sep=;\nx;y;z\n0,25;-1,5;3\n1234,5;0;0,001\n",
         ",,,\n,x,y,z\n,0.25,-1.5,3\n,1234.5,0,0.001\n",
         "0,1,2\n0.25,-1.5,3.0\n1234.5,0.0,0.001\n",
@@ -88,16 +92,16 @@ fn a_first_row_of_numbers_is_data_unless_it_is_certainly_a_header() {
     assert_eq!(read("0,1,2,3,4,5,6,7\n9,200,3,0,0,17,4,4\n").unwrap().count(), 1);
     assert_eq!(read("0,1,2,3,4,5\n9,20,3,0,5,17\n4,4,31,8,2,60\n").unwrap().count(), 2);
     assert_eq!(read(",400,410\n0,5,3\n1,2,8\n2,4,4\n").unwrap().values(), [5.0, 3.0, 2.0, 8.0, 4.0, 4.0]);
-    refused(read("0\n".to_owned() + &"0.5\n".repeat(8)), &["line 1", "--header yes"]);
+    refused(read("0\n".to_owned() + &"0.5\n".repeat(8)), &["line 1", "header or a frame"]);
     let ramp = "0,1,2,3,4,5,6,7\n8,9,10,11,12,13,14,15\n";
     for text in ["0,1\n0.5,0.5\n", "0,1,2\n7,0,3\n", ramp] {
-        refused(read(text), &["line 1", "--header yes", "--header no"]);
+        refused(read(text), &["line 1", "header or a frame"]);
         assert_eq!(read_with(text, header(true)).unwrap().count(), 1);
         assert_eq!(read_with(text, header(false)).unwrap().count(), 2);
     }
     refused(
         read("400,410,420,430\n".to_owned() + &"0.5,0.1,0.7,0.2\n".repeat(4)),
-        &["line 1", "--header yes"],
+        &["line 1", "header or a frame"],
     );
     assert_eq!(read_with("Spectra\n400,410,420\n1,2,4\n", header(true)).unwrap().values(), [1.0, 2.0, 4.0]);
 }
@@ -111,13 +115,13 @@ fn a_damaged_first_row_is_not_taken_for_a_header() {
 
 #[test]
 fn faults_are_refused_with_their_place_and_a_remedy() {
-    refused(read("1,2,3\n\n4,5,6\n7,8\n"), &["line 4: 2 values", "line 1 has 3"]);
+    refused(read("1,2,3\n\n4,5,6\n7,8\n"), &["line 4: 2 values", "line 3 has 3"]);
     refused(read("1,2,3\r\n4,5,6\r\n7,8,9,1\r\n"), &["line 3: 4 values"]);
     refused(read("x,y,z\n1,2\n4,5\n"), &["line 2: 2 values", "line 1 has 3"]);
-    refused(read("x,y\n1,2\n,4\n"), &["line 3, column 1", "empty", "--ignore-column x"]);
+    refused(read("x,y\n1,2\n,4\n"), &["line 3, column 1", "empty"]);
     refused(read("1,2\n3,inf\n"), &["line 2, column 2", "not a finite number"]);
     refused(read("1,2\n3,4 kg\n"), &["line 2, column 2", "\"4 kg\""]);
-    refused(read("1.5;2\n3;4,5\n"), &["line 2, column 2", "--decimal"]);
+    refused(read("1.5;2\n3;4,5\n"), &["line 2, column 2", "decimal mark"]);
     refused(read("x,y\n"), &["no rows of numbers"]);
     refused(read(""), &["no rows of numbers"]);
     refused(
@@ -130,44 +134,85 @@ fn faults_are_refused_with_their_place_and_a_remedy() {
 #[test]
 fn a_mark_that_could_separate_thousands_needs_the_option() {
     let with = |decimal| ReadOptions { decimal: Some(decimal), ..ReadOptions::default() };
-    refused(read("12\t1,500\n"), &["line 1, column 2", "\"1,500\"", "--decimal"]);
-    refused(read("12;1.500\n"), &["--decimal"]);
+    refused(read("12\t1,500\n"), &["line 1, column 2", "\"1,500\"", "in thousands"]);
+    refused(read("12;1.500\n"), &["in thousands"]);
     assert_eq!(read_with("12\t1,500\n", with(Decimal::Point)).unwrap().values(), [12.0, 1500.0]);
     assert_eq!(read_with("12\t1,500\n", with(Decimal::Comma)).unwrap().values(), [12.0, 1.5]);
     assert_eq!(read("12;1.500\n0,5;1\n").unwrap().values(), [12.0, 1500.0, 0.5, 1.0]);
 }
 
 #[test]
-fn a_clock_is_never_a_feature_unnoticed() {
-    let noisy = |row: usize| row * 7 % 5;
-    let uneven =
-        |name: &str| format!("x,{name},y\n") + &lines(3, |row| format!("{0},{1},{0}", noisy(row), row * row));
-    for (text, column) in [
-        (uneven("Timestamp"), "Timestamp"),
-        (uneven("t"), "t"),
-        (uneven("frameNo"), "frameNo"),
-        (uneven("Zeit"), "Zeit"),
-        (",x,y\n0.0,0,0\n0.3,2,2\n".to_owned(), "1"),
-        ("x,ms,y\n".to_owned() + &lines(30, |row| format!("{0},{1},{0}", noisy(row), row % 16)), "ms"),
-        (lines(30, |row| format!("{1},{0},{0}", noisy(row), row * row / 3)), "1"),
-        (lines(9, |row| format!("{0},0.0{row},{0}", noisy(row))), "2"),
-        (lines(3, |row| format!("{0},1700000000,{0}", noisy(row))), "2"),
-        (uneven("elapsed_ms"), "elapsed_ms"),
-        (lines(4, |row| format!("{row},{0},{0}", noisy(row))), "1"),
-        (lines(9, |row| format!("{0},{0},{1}", noisy(row), 20 * row + noisy(row))), "3"),
-        (lines(3, |row| format!("{0},170000000{row}.5,{0}", noisy(row))), "2"),
-    ] {
-        refused(read(&text), &[&format!("--ignore-column {column} "), "--keep-column"]);
-        let ignored = ReadOptions { ignored_columns: vec![column.into()], ..ReadOptions::default() };
-        assert_eq!(read_with(&text, ignored).unwrap().row(1), [2.0, 2.0]);
-        let kept = ReadOptions { kept_columns: vec![column.into()], ..ReadOptions::default() };
-        assert_eq!(read_with(&text, kept).unwrap().dimension(), 3);
+fn wavelengths_are_asked_about_and_percentages_are_no_units() {
+    refused(
+        read("380.5,390.25,401.5,412.5\n0.5,0.1,0.7,0.2\n0.1,0.6,0.3,0.4\n"),
+        &["line 1", "header or a frame"],
+    );
+    refused(read("a,b\n15%,85%\n0.5,2\n"), &["line 2, column 1", "\"15%\""]);
+    refused(read("time,x\n0,5\n1,3\nTotal,8\n"), &["line 4, column 1", "not a time"]);
+    refused(read("x,y\n\"1,2\n3,4\n"), &["line 2", "never closed"]);
+}
+
+#[test]
+fn one_column_of_decimal_commas_is_not_two() {
+    assert_eq!(read("Druck\n3,5\n0,02\n").unwrap(), Matrix::new(vec![3.5, 0.02], 1).unwrap());
+    refused(read("Druck\n3,5\n1,25\n"), &["one column with decimal commas"]);
+    let with = |decimal| ReadOptions { decimal: Some(decimal), ..ReadOptions::default() };
+    assert_eq!(read_with("Druck\n3,5\n1,25\n", with(Decimal::Comma)).unwrap().values(), [3.5, 1.25]);
+    assert_eq!(read_with("Druck\n3,5\n1,25\n", with(Decimal::Point)).unwrap().dimension(), 2);
+    assert_eq!(read("3,5\n1,25\n").unwrap().dimension(), 2);
+}
+
+#[test]
+fn clocks_give_the_rate_and_are_left_out() {
+    type Clock = fn(usize) -> String;
+    let clocks: [(&str, Clock, Option<f64>); 12] = [
+        ("time", |row| format!("{}", row as f64 / 50.0), Some(50.0)),
+        ("t", |row| format!("{}", row as f64 / 50.0), Some(50.0)),
+        ("", |row| format!("{:.2}", row as f64 / 50.0), Some(50.0)),
+        ("Time (s)", |row| format!("{}", 2 * row), Some(0.5)),
+        ("timestamp", |row| format!("{}", 20 * row + row % 2 * 3), Some(50.0)),
+        ("elapsed_us", |row| format!("{}", 125 * row), Some(8000.0)),
+        ("Timestamp", |row| format!("{}", 1_700_000_000 + row / 10), Some(10.0)),
+        ("Zeit", |row| format!("{}", 1_700_000_000_000_000_000 + 20_000_000 * row), Some(50.0)),
+        ("when", |row| format!("2027-01-02T10:00:{:06.3}+01:00", row as f64 / 4.0), Some(4.0)),
+        (
+            "when",
+            |row| if row < 9 { format!("23:59:{}", 51 + row) } else { format!("0:00:{}", row - 9) },
+            Some(1.0),
+        ),
+        ("frameNo", |row| format!("{row}"), None),
+        ("date,epoch (ms)", |row| format!("2/1/2027,{}", 1_700_000_000_000 + 40 * row), Some(25.0)),
+    ];
+    for (name, clock, rate) in clocks {
+        let text = format!("{name},x,y\n") + &lines(41, |row| format!("{},{},7", clock(row), row * 7 % 5));
+        let found = parse_table::<f32>(text.as_bytes(), &ReadOptions::default()).unwrap().remove(0);
+        assert_eq!((found.frames.row(1), found.rate), (&[2.0, 7.0][..], rate), "{text}");
+        assert_eq!(found.channels, ["x", "y"]);
     }
+    let kept = ReadOptions { kept_columns: vec!["time".into()], ..ReadOptions::default() };
+    assert_eq!(read_with("time,x\n0,5\n1,3\n", kept).unwrap().dimension(), 2);
 }
 
 #[test]
 fn features_with_the_names_of_clocks_are_kept() {
     assert_eq!(read("index,t,rise_time\n5,21,3\n2,20,1\n").unwrap().dimension(), 3);
-    assert_eq!(read("t_1,t_2\n5,21\n2,22\n").unwrap().dimension(), 2);
+    assert_eq!(read("t_1,t_2\n5,21\n6,22\n").unwrap().dimension(), 2);
     assert_eq!(read(lines(20, |row| format!("{},{}", row + 1, 2 * row))).unwrap().dimension(), 2);
+}
+
+#[test]
+fn blank_lines_part_takes_but_strays_do_not() {
+    let lengths = |runs: &[usize], end: &str| {
+        let runs: Vec<_> = runs.iter().map(|&run| lines(run, |row| format!("{}.5,1", row * 7 % 5))).collect();
+        let text = format!("x,y\n\n{}{end}", runs.join("\r\n"));
+        let takes = parse_table::<f32>(text.as_bytes(), &ReadOptions::default()).unwrap();
+        takes.iter().map(|take| take.frames.count()).collect::<Vec<_>>()
+    };
+    assert_eq!(lengths(&[20, 20, 20], ""), [20, 20, 20]);
+    assert_eq!(lengths(&[20, 20], "\n"), [20, 20]);
+    assert_eq!(lengths(&[14, 31, 22, 19], ""), [14, 31, 22, 19]);
+    assert_eq!(lengths(&[20, 20, 7, 13, 20, 20], ""), [20; 5]);
+    for strays in [&[20, 20][..], &[13, 27], &[3, 30, 7], &[1; 40]] {
+        assert_eq!(lengths(strays, ""), [40]);
+    }
 }

@@ -27,6 +27,55 @@ pub enum InputError {
     Empty { frames: usize, dimension: usize },
     #[error("line {line} is not a start, a later end and a label, between tabs, within the recording")]
     Track { line: usize },
+    #[error("the model's record of its training files is damaged")]
+    Schema,
+
+    #[error("this is not text, or is UTF-16 with no byte-order mark; save it as UTF-8")]
+    NotText,
+    #[error("it has no rows of numbers; write one frame a line, with commas between values")]
+    NoRows,
+    #[error("line {line}: a quote is opened and never closed")]
+    Quote { line: usize },
+    #[error(
+        "line {line}: {found} value{}, but line {example} has {expected}; give every row the same columns, \
+         or start the line with \"# \" if it is a comment",
+        if *.found == 1 { "" } else { "s" }
+    )]
+    Width { line: usize, found: usize, expected: usize, example: usize },
+    #[error("line {line}, column {column}: {text:?} {fault}")]
+    Cell { line: usize, column: usize, name: Option<String>, text: String, fault: CellFault },
+    #[error("line {line} is numbers in order, so it could be a header or a frame")]
+    Header { line: usize },
+    #[error("its first row was taken as a header, but is not that of {}", .example.display())]
+    OtherHeader { example: PathBuf },
+    #[error("it could be one column with decimal commas, or two columns under a title")]
+    OneColumn,
+    #[error("it has no column called {name:?}; give a name from the header, or a number from 1 to {width}")]
+    NoColumn { name: String, width: usize },
+    #[error("several columns are called {0:?}; rename one, or choose one by its number")]
+    SharedName(String),
+    #[error("no column is left for channels")]
+    NoChannels,
+    #[error("it has no column called {}, as the training data has", .0.iter().take(12).cloned().collect::<Vec<_>>().join(" or "))]
+    MissingChannels(Vec<String>),
+    #[error("its columns are those of the training data in another order; put them in the same order")]
+    ColumnOrder,
+    #[error(
+        "line {}: set {set:?} has the label {:?}, but {:?} at line {}; correct the label, or give the two \
+         sets different names",
+        .lines[1], .labels[1], .labels[0], .lines[0]
+    )]
+    TwoLabels { set: String, labels: [String; 2], lines: [usize; 2] },
+    #[error("line {line} comes before @data and is no @ tag, so this is not sktime's .ts format")]
+    NotSeries { line: usize },
+    #[error("line {line}: the channels of this take are empty, or differ in length")]
+    UnequalChannels { line: usize },
+    #[error("this is not JSON: {0}")]
+    Json(serde_json::Error),
+    #[error("JSON is read in Edge Impulse's format, whose \"payload\" has \"sensors\" and \"values\"")]
+    NotImpulse,
+    #[error("row {row} of its values is not {sensors} finite numbers, one for each sensor")]
+    SensorRow { row: usize, sensors: usize },
 
     #[error("it holds no sets; a data set is a folder of <label>/<set> or of <label>.csv, or one table")]
     NoSets,
@@ -52,8 +101,6 @@ pub enum InputError {
     MixedMedia { found: &'static str, expected: &'static str, example: PathBuf },
     #[error("its frames have {found} values, but those of {other} have {expected}")]
     Dimension { found: usize, expected: usize, frames: usize, other: String },
-    #[error("it has column {found:?} where {} has {expected:?}; give them the same names", .example.display())]
-    OtherColumn { found: String, expected: String, example: PathBuf },
     #[error("every matrix is {rows} × {columns}, which could be {rows} frames or {columns}")]
     Orientation { rows: usize, columns: usize },
     #[error("{}", .0.iter().map(Doubt::to_string).collect::<Vec<_>>().join(", and "))]
@@ -67,6 +114,47 @@ pub enum InputError {
     OutputIsInput,
     #[error("its folder cannot be written to: {0}")]
     Unwritable(std::io::Error),
+}
+
+impl InputError {
+    /// Returns the error for a cell in a column counted from 0. Long text is cut short.
+    pub(crate) fn cell(
+        line: usize,
+        column: usize,
+        name: Option<String>,
+        cell: &[u8],
+        fault: CellFault,
+    ) -> Self {
+        const SHOWN: usize = 40;
+        let more = if cell.len() > SHOWN { "…" } else { "" };
+        let text = String::from_utf8_lossy(&cell[..cell.len().min(SHOWN)]).into_owned() + more;
+        Self::Cell { line, column: column + 1, name, text, fault }
+    }
+}
+
+/// What is wrong with a cell of a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant means")]
+pub enum CellFault {
+    #[error("is empty; fill it in, or remove its row")]
+    Empty,
+    #[error("is not a number; correct it")]
+    NotANumber,
+    #[error("is not a time; correct it, or remove its row")]
+    NotATime,
+    #[error("is not a finite number; replace it, or remove its row")]
+    NotFinite,
+    #[error("is too large for 32-bit floats; scale the data down")]
+    TooLarge,
+    #[error("has another decimal mark than the rest of the table; correct it")]
+    OtherMark,
+    #[error("could have a fraction or be in thousands")]
+    AmbiguousMark,
+    #[error("is not UTF-8; save the table as CSV UTF-8")]
+    NotUtf8,
+    #[error("could be a comment or start a row of data; remove the line, or its #")]
+    Comment,
 }
 
 /// A column that may not be a channel.

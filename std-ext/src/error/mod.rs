@@ -9,7 +9,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub use format::FormatError;
-pub use input::{Doubt, InputError};
+pub use input::{CellFault, Doubt, InputError};
 pub use numerics::NumericsError;
 pub use train::TrainError;
 

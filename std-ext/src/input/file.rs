@@ -14,6 +14,8 @@ pub(crate) enum Format {
     Npz,
     Mat,
     Table,
+    Series,
+    Json,
     Wav,
     Image,
 }
@@ -26,6 +28,8 @@ impl Format {
             "npz" => Self::Npz,
             "mat" => Self::Mat,
             "csv" | "tsv" | "txt" => Self::Table,
+            "ts" => Self::Series,
+            "json" => Self::Json,
             "wav" => Self::Wav,
             "png" | "jpg" | "jpeg" | "pgm" | "ppm" | "pnm" | "bmp" => Self::Image,
             _ => return None,

@@ -14,6 +14,9 @@ pub const VALUES: usize = 1 << 28;
 /// The most bytes in a file.
 pub const FILE_BYTES: u64 = 1 << 31;
 
+/// The most bytes in a line of text: 32 for each value of the longest frame.
+pub const LINE_BYTES: usize = 32 * DIMENSION;
+
 /// The most pixels in an image.
 pub const IMAGE_PIXELS: u64 = 1 << 27;
 

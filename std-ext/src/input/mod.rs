@@ -27,24 +27,29 @@ macro_rules! refuse {
 
 mod archive;
 mod array;
+mod channels;
 pub(crate) mod file;
 pub(crate) mod folder;
 #[cfg(feature = "images")]
 mod images;
+mod impulse;
 pub mod limits;
 mod mat;
 pub(crate) mod note;
 mod npy;
 mod npz;
 mod options;
-mod recording;
+pub(crate) mod recording;
+mod series;
 pub(crate) mod source;
 mod table;
+mod text;
 mod track;
 pub(crate) mod wav;
 
 #[cfg(feature = "images")]
 pub use images::parse_image;
+pub use impulse::parse_impulse;
 pub use mat::parse_mat;
 pub use note::{Note, NoteKind};
 pub use npy::{parse_npy, write_npy};
@@ -52,7 +57,8 @@ pub use npz::parse_npz;
 pub use options::ReadOptions;
 pub(crate) use recording::Contents;
 pub use recording::{Lines, Medium, Recording, Span};
-pub use table::parse_table;
+pub use series::parse_ts;
+pub use table::{RowReader, parse_table};
 pub use track::parse_track;
 
 // These run front ends, so they live in the layer above. No reader calls them.

@@ -22,6 +22,8 @@ pub struct Note {
 pub enum NoteKind {
     /// The name and role of each column of a table. A column with no name has its number.
     Columns(Vec<(String, Role)>),
+    /// The rows a second that the files' clocks give.
+    Rate(f64),
     /// A file is not data, and was passed over.
     Skipped,
     /// Blank lines part a table into takes.
@@ -67,12 +69,14 @@ impl fmt::Display for NoteKind {
         match self {
             Self::Columns(columns) => {
                 let part = |role: Role| {
-                    let names = columns.iter().filter(|column| column.1 == role).map(|column| &column.0);
+                    let names =
+                        columns.iter().filter(|it| it.1 == role && !it.0.is_empty()).map(|column| &column.0);
                     let names: Vec<_> = names.collect();
                     (!names.is_empty()).then(|| format!("{role}: {}", list(&names)))
                 };
                 f.write_str(&Role::ALL.into_iter().filter_map(part).collect::<Vec<_>>().join("; "))
             }
+            Self::Rate(rate) => write!(f, "the clock gives {rate} Hz"),
             Self::Skipped => f.write_str("passed over, as not a set"),
             Self::Takes => f.write_str("blank lines part the takes"),
             Self::ClockGaps { count: 1, line } => write!(f, "the clock jumps at line {line}"),

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use super::NoteKind;
+use unicode_normalization::UnicodeNormalization;
+
+use super::{NoteKind, Role};
 use crate::{Matrix, Real};
 
 /// The samples of one take or log, with what its file says of them.
@@ -118,11 +120,18 @@ impl Lines {
 pub(crate) struct Contents<T> {
     /// There is at least one.
     pub recordings: Vec<Recording<T>>,
+    /// The name or number of each column and its role, if the file's columns have roles.
+    pub columns: Vec<(String, Role)>,
     pub notes: Vec<NoteKind>,
 }
 
 impl<T> From<Vec<Recording<T>>> for Contents<T> {
     fn from(recordings: Vec<Recording<T>>) -> Self {
-        Self { recordings, notes: Vec::new() }
+        Self { recordings, columns: Vec::new(), notes: Vec::new() }
     }
+}
+
+/// Trims a label or a group, and composes its letters (NFC), so that text that looks the same is the same.
+pub(crate) fn normalise(name: &str) -> String {
+    name.trim().nfc().collect()
 }

@@ -5,7 +5,10 @@ use std::io::BufReader;
 use std::path::Path;
 
 use super::file::{Format, open, read_all, track_of};
-use super::{Contents, ReadOptions, Recording, npy, parse_mat, parse_npz, parse_track, table, wav};
+use super::{
+    Contents, ReadOptions, Recording, npy, parse_impulse, parse_mat, parse_npz, parse_track, series, table,
+    wav,
+};
 use crate::{InputError, Real, Result};
 
 /// Reads a file or a folder of images. Errors name it.
@@ -35,6 +38,8 @@ fn parse<T: Real>(path: &Path, options: &ReadOptions) -> Result<Contents<T>> {
         },
         #[cfg(not(feature = "images"))]
         Format::Image => return Err(InputError::Feature("images").into()),
+        Format::Json => parse_impulse(&bytes()?, options)?,
+        Format::Series => return Ok(series::read(open(path, &metadata)?)?.into()),
         Format::Table => return table::read(open(path, &metadata)?, options),
     };
     Ok(vec![recording].into())

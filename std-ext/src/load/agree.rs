@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::hash::Hash;
 
+use super::columns::leave_out;
 use super::frames;
 use super::layout::{Place, Source};
 use crate::input::file::Format;
-use crate::input::{Contents, Medium, ReadOptions, Recording};
+use crate::input::{Contents, Medium, ReadOptions, Recording, source};
 use crate::{Error, InputError, Matrix, Real, Result};
 
 /// A source that has been read.
@@ -16,7 +17,13 @@ pub(super) struct File<'a> {
     pub contents: Contents<f32>,
 }
 
-impl File<'_> {
+impl<'a> File<'a> {
+    pub fn read(source: &'a Source, options: &ReadOptions) -> Result<Self> {
+        let mut contents = source::read(&source.path, options)?;
+        leave_out(&mut contents, options).map_err(|cause| cause.in_file(&source.path))?;
+        Ok(Self { source, contents })
+    }
+
     /// Returns its first recording. The others have the same medium and channels.
     pub fn first(&self) -> &Recording {
         &self.contents.recordings[0]
@@ -37,20 +44,24 @@ pub(super) fn check_media(files: &[File]) -> Result<()> {
     odd.refuse(InputError::MixedMedia { found, expected, example: usual.source.path.clone() })
 }
 
-/// Refuses a table whose channels have the names of most, in another order.
-pub(super) fn align_channels(files: &[File]) -> Result<()> {
+/// Returns a file whose channels have the commonest names, or any if none has names.
+pub(super) fn usual<'a>(files: &'a [File<'a>]) -> Result<&'a File<'a>> {
     let named = files.iter().filter(|file| !file.first().channels.is_empty());
-    let Some(usual) = commonest(named.clone(), |file| &file.first().channels) else { return Ok(()) };
-    let known = &usual.first().channels;
-    for file in named {
-        let mut pairs = file.first().channels.iter().zip(known);
-        if let Some((found, expected)) = pairs.find(|(a, b)| a != b && known.contains(a)) {
-            let example = usual.source.path.clone();
-            return file.refuse(InputError::OtherColumn {
-                found: found.clone(),
-                expected: expected.clone(),
-                example,
-            });
+    let images = files.iter().find(|file| file.first().medium != Medium::Numbers);
+    Ok(images
+        .or(commonest(named, |file| &file.first().channels))
+        .or(files.first())
+        .ok_or(InputError::NoSets)?)
+}
+
+/// Reads again each table whose channels have other names than most, and picks those by name.
+pub(super) fn align_channels(files: &mut [File], options: &ReadOptions) -> Result<()> {
+    let mut options = options.clone();
+    if options.schema.channels.is_empty() {
+        options.schema.channels.clone_from(&usual(files)?.first().channels);
+        let is_odd = |names: &Vec<_>| !names.is_empty() && *names != options.schema.channels;
+        for file in files.iter_mut().filter(|file| is_odd(&file.first().channels)) {
+            *file = File::read(file.source, &options)?;
         }
     }
     Ok(())

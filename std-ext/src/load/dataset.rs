@@ -1,52 +1,64 @@
 //! A whole data set, from a folder or from one file.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use rayon::prelude::*;
 
 use super::agree::{self, File};
-use super::frames;
 use super::layout::{Layout, Place, Source};
-use super::names::{GroupPattern, normalise, similar};
-use crate::input::{Medium, Note, ReadOptions, Recording, source};
+use super::names::{GroupPattern, similar};
+use super::{doubts, frames, notes};
+use crate::input::recording::normalise;
+use crate::input::{Medium, Note, NoteKind, ReadOptions, Recording, Role};
 use crate::parallel::in_order;
-use crate::{Dataset, InputError, Origin, Result, Schema, Set};
+use crate::{Dataset, Error, InputError, Origin, Result, Schema, Set};
 
 impl Dataset {
     /// Reads a folder of `<label>/<set>` or of `<label>.csv`, or files that hold their own labels.
     ///
     /// Sets come in natural order of label and name, or in the order of their file. It fails if a file
-    /// cannot be read or differs in kind from the rest, or if a set has no label.
+    /// cannot be read or differs in kind from the rest, if a set has no label, or if a column is in doubt.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, &ReadOptions::default())
     }
 
     /// Reads labelled sets as [`open`](Self::open) does, with options.
     pub fn open_with(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        let path = path.as_ref();
+        let (path, options) = (path.as_ref(), &for_archive(path.as_ref(), options));
         let pattern = options.group_pattern.as_deref().map(GroupPattern::new).transpose()?;
         let layout = Layout::of(path)?;
-        let read = |index, _: &Source| read(&layout.sources[index], options);
+        let read = |index, _: &Source| File::read(&layout.sources[index], options);
         let mut files = in_order(&layout.sources, read)?;
         agree::check_media(&files)?;
-        agree::align_channels(&files)?;
+        agree::align_channels(&mut files, options)?;
         agree::check_dimensions(&files)?;
         if options.orientation.is_none() {
             agree::check_matlab_orientation(&files).map_err(|cause| cause.in_file(path))?;
         }
+        let channels = doubts::suspects(&agree::usual(&files)?.contents, options);
         let mut data = Self::described(&mut files, options)?;
         data.notes.extend(layout.note());
 
         let mut takes = Vec::new();
         for File { source, contents } in files {
+            let has_labels = contents.columns.iter().any(|column| column.1 == Role::Label);
             for mut recording in contents.recordings {
                 let find = |it: &GroupPattern| it.find(recording.name.as_deref(), &source.path, path);
                 let group =
                     pattern.as_ref().filter(|_| source.place != Place::Background).map(find).transpose();
                 recording.group = group.map_err(|cause| cause.in_file(&source.path))?.or(recording.group);
-                let found = data.place(recording, source).map_err(|cause| cause.in_file(&source.path))?;
+                let found =
+                    data.place(recording, source, has_labels).map_err(|cause| cause.in_file(&source.path))?;
                 takes.extend(found.into_iter().map(|take| (take, source)));
             }
+        }
+        check_flat(&takes)?;
+        // A model's channels are past doubt.
+        if options.dimension.is_none() {
+            let takes: Vec<_> =
+                takes.iter().map(|it| &it.0).filter(|it| it.medium == Medium::Numbers).collect();
+            doubts::check(&takes, &channels).map_err(|cause| cause.in_file(path))?;
         }
         data.sets = sets(takes, options)?;
         let similar = similar(&data.labels());
@@ -60,7 +72,8 @@ impl Dataset {
     /// be read, or its frames are not those that the options expect.
     pub fn unlabelled(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
         let source = Source { path: path.as_ref().into(), place: Place::Alone };
-        let mut files = [read(&source, options)?];
+        let options = &for_archive(&source.path, options);
+        let mut files = [File::read(&source, options)?];
         let data = Self::described(&mut files, options)?;
         let [File { contents, .. }] = files;
         let named =
@@ -71,15 +84,41 @@ impl Dataset {
     /// Brings files to one rate, and returns a data set that describes them and has no sets yet.
     fn described(files: &mut [File], options: &ReadOptions) -> Result<Self> {
         let rate = agree::align_rates(files, options)?;
-        let says_most = |it: &&Recording| (it.medium != Medium::Numbers, !it.channels.is_empty());
-        let usual = files.iter().rev().map(File::first).max_by_key(says_most).ok_or(InputError::NoSets)?;
-        let preprocessing = frames::preprocessing(usual, options);
-        let schema = Schema { channels: usual.channels.clone(), rate };
-        Ok(Self { preprocessing, schema, notes: gather_notes(files), ..Self::default() })
+        let usual = agree::usual(files)?;
+        let (first, columns) = (usual.first(), usual.contents.columns.iter());
+        let is_needed = |(name, role): &&(String, Role)| *role != Role::Channel && !name.is_empty();
+        let schema = Schema {
+            channels: first.channels.clone(),
+            rate,
+            columns: columns.filter(is_needed).cloned().collect(),
+            array: options.array.clone(),
+            orientation: options.orientation,
+            header: options.header,
+            decimal: options.decimal,
+            take_per_row: options.take_per_row || options.schema.take_per_row,
+            ..Schema::default()
+        };
+        let (preprocessing, is_new) = (frames::preprocessing(first, options), options.dimension.is_none());
+        let clock = rate.filter(|_| is_new && first.medium == Medium::Numbers).map(NoteKind::Rate);
+        let notes = notes::gather(files, is_new).into_iter().chain(clock.map(Note::from)).collect();
+        Ok(Self { preprocessing, schema, notes, ..Self::default() })
+    }
+
+    /// Returns a note of the labels of these sets that `training` lacks, if there are any.
+    pub fn unknown_labels(&self, training: &Self) -> Option<Note> {
+        let known = training.labels();
+        let unknown = self.labels().into_iter().filter(|label| known.binary_search(label).is_err());
+        let unknown: Vec<_> = unknown.map(String::from).collect();
+        (!unknown.is_empty()).then(|| NoteKind::UnknownLabels(unknown).into())
     }
 
     /// Names a recording by its place, keeps it if it is a log or background, and returns its labelled takes.
-    fn place(&mut self, mut recording: Recording, source: &Source) -> Result<Vec<Recording>> {
+    fn place(
+        &mut self,
+        mut recording: Recording,
+        source: &Source,
+        has_labels: bool,
+    ) -> Result<Vec<Recording>> {
         let name = full_name(&recording, source);
         recording.name = Some(name.clone());
         recording.label = recording.label.as_deref().map(normalise);
@@ -104,7 +143,7 @@ impl Dataset {
                     return Err(InputError::LabelConflict { column, folder }.into());
                 }
                 (Some(label), ..) | (_, Some(label), _) => label,
-                (.., Place::Flat { label }) => normalise(label),
+                (.., Place::Flat { label }) if !has_labels => normalise(label),
                 _ => return Err(InputError::NoLabel.into()),
             });
             return Ok(vec![recording]);
@@ -121,8 +160,28 @@ impl Dataset {
     }
 }
 
-fn read<'a>(source: &'a Source, options: &ReadOptions) -> Result<File<'a>> {
-    Ok(File { source, contents: source::read(&source.path, options)? })
+/// Returns the options for a file, which has a take in each row if it is named as the UCR archive's are.
+fn for_archive(path: &Path, options: &ReadOptions) -> ReadOptions {
+    let (name, mut options) = (path.to_string_lossy(), options.clone());
+    let is_named = name.ends_with("_TRAIN.tsv") || name.ends_with("_TEST.tsv");
+    options.schema.take_per_row |=
+        is_named && options.dimension <= Some(1) && options.columns().next().is_none();
+    options
+}
+
+/// Refuses a folder of `wave1.csv`, `wave2.csv` and so on, in which each set would be a class.
+fn check_flat(takes: &[(Recording, &Source)]) -> Result<()> {
+    let (mut labels, mut stems, mut numbered) = (HashSet::new(), HashSet::new(), None);
+    for (take, source) in takes {
+        match &source.place {
+            Place::Flat { label } if take.label.as_ref() == Some(label) && labels.insert(label) => {
+                numbered =
+                    numbered.or((!stems.insert(label.replace(char::is_numeric, ""))).then_some(source));
+            }
+            _ => return Ok(()),
+        }
+    }
+    numbered.map_or(Ok(()), |source| Err(Error::from(InputError::NoClass).in_file(&source.path)))
 }
 
 /// Returns a name that tells a recording from the others of its data set.
@@ -148,22 +207,4 @@ fn set(mut take: Recording, source: &Source, options: &ReadOptions) -> Result<Se
     agree::check_dimension(&frames, expected.unwrap_or(frames.dimension()), "the model")
         .map_err(|cause| cause.in_file(&source.path))?;
     Ok(Set { name: name.unwrap_or_default(), label: label.unwrap_or_default(), group, frames, origin })
-}
-
-/// Gathers the files' notes. A kind that many files share is given once.
-fn gather_notes(files: &mut [File]) -> Vec<Note> {
-    /// Past these, notes of a kind are only counted.
-    const SHOWN: usize = 3;
-    let mut notes: Vec<Note> = Vec::new();
-    for file in files {
-        for kind in file.contents.notes.drain(..) {
-            let is_alike = |note: &Note| std::mem::discriminant(&note.kind) == std::mem::discriminant(&kind);
-            let alike: Vec<_> = (0..notes.len()).filter(|&index| is_alike(&notes[index])).collect();
-            match alike.iter().find(|&&index| notes[index].kind == kind).or(alike.get(SHOWN - 1)) {
-                Some(&index) => notes[index].others += 1,
-                None => notes.push(Note { kind, path: Some(file.source.path.clone()), others: 0 }),
-            }
-        }
-    }
-    notes
 }

@@ -26,11 +26,12 @@ pub(super) fn of_geometry<T: Real>(
     Ok(recording)
 }
 
-/// Returns the rate for recordings such as `usual`: that of the options, or else its own.
+/// Returns the rate that a recording should have: that of the options, or else its own.
 pub(super) fn wanted_rate<T>(usual: &Recording<T>, options: &ReadOptions) -> Option<f64> {
     let is_too_high = |rate| usual.medium == Medium::Sound && rate > f64::from(mel::HIGHEST_RATE);
     let own = usual.rate.map(|rate| if is_too_high(rate) { STUDIO_RATE } else { rate });
-    options.sample_rate.filter(|_| usual.medium == Medium::Sound).map(f64::from).or(own)
+    let of_sound = options.sample_rate.filter(|_| usual.medium == Medium::Sound).map(f64::from);
+    of_sound.or(options.schema.rate).or(own)
 }
 
 /// Brings a recording to a rate, if both are known and differ, and says so.

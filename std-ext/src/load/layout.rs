@@ -54,9 +54,10 @@ impl Layout {
                     layout.add_folder(&path, &Place::Class { label: name(&path)?.into(), group: None })?;
                 }
                 None => layout.skipped.push(path),
-                // A table beside the classes is a list of files or of labels.
-                Some(Format::Table) if has_classes => layout.skipped.push(path),
-                Some(Format::Image) if has_classes => layout.skipped.push(path),
+                // Beside the classes, these list or show them.
+                Some(Format::Table | Format::Json | Format::Image) if has_classes => {
+                    layout.skipped.push(path)
+                }
                 Some(Format::Image) => return refuse(InputError::LooseImage, &path),
                 Some(_) if has_classes => return refuse(InputError::NoClass, &path),
                 Some(_) => {

@@ -4,15 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, is_separator};
 
 use regex_lite::Regex;
-use unicode_normalization::UnicodeNormalization;
 
 use crate::input::NoteKind;
 use crate::{InputError, Result};
-
-/// Trims a label or a group, and composes its letters (NFC), so that text that looks the same is the same.
-pub(super) fn normalise(name: &str) -> String {
-    name.trim().nfc().collect()
-}
 
 /// Returns a note for each label that differs from an earlier one only in case.
 pub(super) fn similar(labels: &[&str]) -> Vec<NoteKind> {

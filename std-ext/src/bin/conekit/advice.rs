@@ -1,6 +1,6 @@
 //! The flags that settle an error. The library knows none by name.
 
-use conekit::{ErrorKind, InputError, TrainError};
+use conekit::{CellFault, ErrorKind, InputError, TrainError};
 
 /// What to type, for the errors that an option can settle.
 pub fn advice(kind: &ErrorKind) -> Option<String> {
@@ -15,7 +15,25 @@ pub fn advice(kind: &ErrorKind) -> Option<String> {
 
 fn reading(error: &InputError) -> Option<String> {
     Some(match error {
-        InputError::NoLabel => "--label-column and --set-column name other columns".into(),
+        InputError::Cell { name: Some(name), fault: CellFault::Empty | CellFault::NotANumber, .. } => {
+            format!("if the column is no channel, give --ignore-column {}", word(name))
+        }
+        InputError::Cell { fault: CellFault::AmbiguousMark, .. } | InputError::OneColumn => {
+            "give --decimal point or --decimal comma".into()
+        }
+        InputError::Header { .. } => "give --header yes or --header no".into(),
+        InputError::OtherHeader { .. } => {
+            "--header applies to both files, so give them the same header".into()
+        }
+        InputError::NoChannels => "name one with --keep-column".into(),
+        InputError::MissingChannels(_) => {
+            "rename its columns, or give --header no to take them by their places".into()
+        }
+        InputError::NoLabel => {
+            "--label-column and --set-column name other columns, and --take-per-row reads \
+                                a take from each row, with its label first"
+                .into()
+        }
         InputError::LabelConflict { .. } => "move the file, or give --ignore-column for that column".into(),
         InputError::SeveralSets { .. } => {
             "to take all rows as one, give --ignore-column for its set, label and group columns".into()

@@ -3,12 +3,12 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use conekit::input::{ReadOptions, read_sets};
-use conekit::{Matrix, Model, Prediction, Result};
+use conekit::input::ReadOptions;
+use conekit::{Dataset, Model, Prediction, Result, Set};
 use rayon::prelude::*;
 use serde_json::{Map, json};
 
-use crate::output::{progress, report, row, table};
+use crate::output::{notes, progress, report, row, table};
 use crate::reading::Reading;
 
 /// How many files are classified before their lines are printed.
@@ -80,14 +80,17 @@ impl Classify {
     }
 }
 
-/// A file is one set, unless it is a table with a set column.
+/// A file is one set, unless it is a table of several.
 fn classify(model: &Model, path: &Path, options: &ReadOptions) -> Vec<Result<(String, Prediction)>> {
-    let one = |(name, frames): (String, Matrix)| match model.classify(&frames) {
+    let one = |Set { name, frames, .. }| match model.classify(&frames) {
         Ok(found) => Ok((name, found)),
         Err(error) => Err(error.in_file(name)),
     };
-    match read_sets(path, options) {
-        Ok(sets) => sets.into_iter().map(one).collect(),
+    match Dataset::unlabelled(path, options) {
+        Ok(data) => {
+            notes(&data.notes);
+            data.sets.into_iter().map(one).collect()
+        }
         Err(error) => vec![Err(error)],
     }
 }

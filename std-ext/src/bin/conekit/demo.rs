@@ -4,9 +4,9 @@ use std::fs::create_dir_all;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use conekit::input::write_npy;
+use conekit::input::{ReadOptions, read_matrix, write_npy};
 use conekit::synthetic::{SIDE, lit_shapes};
-use conekit::{Dataset, Error, Evaluation, Result, Split, Trainer};
+use conekit::{Dataset, Error, Evaluation, Result, Split, Trainer, check_output};
 
 use crate::eval::print;
 
@@ -46,6 +46,11 @@ fn save(data: &Dataset, folder: &Path) -> Result<()> {
     data.sets.iter().try_for_each(|set| {
         let class = folder.join(&set.label);
         create_dir_all(&class).map_err(|error| Error::from(error).in_file(&class))?;
-        write_npy(class.join(&set.name).with_extension("npy"), set.frames.rows())
+        let path = class.join(&set.name).with_extension("npy");
+        // A file that an earlier demo did not write may be someone's data.
+        if read_matrix(&path, &ReadOptions::default()).ok().as_ref() != Some(&set.frames) {
+            check_output(&path, &[&path])?;
+        }
+        write_npy(path, set.frames.rows())
     })
 }

@@ -51,8 +51,9 @@ impl Eval {
         let inputs = [&*self.data, self.test.as_deref().unwrap_or(&self.data)];
         self.report.iter().try_for_each(|path| check_output(path, &inputs))?;
         let data = open(&self.data, &self.reading.options())?;
-        let like_data = self.reading.options().like(data.preprocessing);
+        let like_data = self.reading.options().for_data(&data);
         let test = self.test.as_ref().map(|test| open(test, &like_data)).transpose()?;
+        notes(test.as_ref().and_then(|test| test.unknown_labels(&data)));
         let splits = match (&test, self.train_per_class) {
             (Some(test), _) => vec![Split::new(&data, test)],
             (None, Some(per_class)) => Split::random(&data, per_class, self.repeats, self.seed)?,

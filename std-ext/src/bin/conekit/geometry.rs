@@ -35,7 +35,7 @@ pub struct Project {
     cone: PathBuf,
     /// The points, one a row
     points: PathBuf,
-    /// Print one JSON object a point: weights, residual, angle (radians)
+    /// Print one JSON object a point: weights, residual, angle (radians), and its line in a table
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -100,15 +100,16 @@ impl Project {
                 _ => return Err(doubt(NumericsError::Unsolved { row })),
             }
             if self.json {
-                writeln!(
-                    out,
-                    "{}",
-                    json!({ "weights": found.weights, "residual": found.residual, "angle": found.angle })
-                )?;
+                let mut answer =
+                    json!({ "weights": found.weights, "residual": found.residual, "angle": found.angle });
+                if let Some(line) = points.lines.of(row) {
+                    answer["line"] = line.into();
+                }
+                writeln!(out, "{answer}")?;
             } else {
                 let weights: Vec<_> = found.weights.iter().map(|&weight| short(weight)).collect();
                 rows.push(row![
-                    number,
+                    points.lines.of(row).map_or(number.to_string(), |line| format!("{number} (line {line})")),
                     short(found.residual),
                     found.angle.map_or("none".into(), short),
                     weights.join(" ")

@@ -43,19 +43,24 @@ pub struct Reading {
     /// Finds the group in each set's name: the first capture of a regular expression, or else its match
     #[arg(long, value_name = "REGEX")]
     group_pattern: Option<String>,
+    /// A column that is a time, though its name does not say so; may be repeated
+    #[arg(long, value_name = "COLUMN")]
+    time_column: Vec<String>,
     /// A column that is not a feature, by name or by number from 1; may be repeated
     #[arg(long, value_name = "COLUMN")]
     ignore_column: Vec<String>,
     /// A column that is a feature, though it looks like a time or a counter; may be repeated
     #[arg(long, value_name = "COLUMN")]
     keep_column: Vec<String>,
+    /// Each row of a table is a take of one channel, with its label first, as in the UCR archive
+    #[arg(long)]
+    take_per_row: bool,
 }
 
 impl Reading {
     /// These options, with those that a model's training files were read by.
     pub fn for_model(&self, model: &conekit::Model) -> conekit::Result<ReadOptions> {
-        let header = model.header();
-        Ok(ReadOptions { dimension: Some(header.features), ..self.options().like(header.preprocessing) })
+        self.options().for_model(model)
     }
 
     /// The library's form of these options.
@@ -71,6 +76,8 @@ impl Reading {
             label_column: self.label_column.clone(),
             group_column: self.group_column.clone(),
             group_pattern: self.group_pattern.clone(),
+            time_columns: self.time_column.clone(),
+            take_per_row: self.take_per_row,
             ignored_columns: self.ignore_column.clone(),
             kept_columns: self.keep_column.clone(),
             ..ReadOptions::default()

@@ -1,174 +1,84 @@
-//! Notices a timestamp, a counter or an identifier among the features, where it would swamp them.
+//! A table's clock: its readings, its rate and its gaps.
 
-use super::columns::{Columns, argument};
-use super::header::Head;
-use super::number::parse;
-use crate::Result;
-use crate::input::Decimal;
+use super::number::{either, starts_as_number};
 
-/// Names that mean a time, whatever the values do.
-const TIMES: [&str; 5] = ["time", "timestamp", "datetime", "date", "unixtime"];
+/// A step is a gap if it is this many times what nine in ten steps stay within. One lost row is not.
+const GAP: f64 = 2.5;
 
-/// Words in the name of a time, a counter or an identifier, if its values hardly ever fall.
-const HINTS: &str = "t ts ms us ns sec secs seconds millis micros elapsed epoch tick ticks clock \
-    frame sample step row index idx id seq counter class target subject trial \
-    zeit temps tiempo tempo tijd tid czas время 时间 時間 時刻 시간";
+/// A clock on the wall starts again after this many seconds, or twice as many.
+const HALF_DAY: f64 = 43_200.0;
 
-/// Unix time has been above this since 2001.
-const EPOCH: f64 = 1e9;
-
-/// Follows the steps of the columns that could still be clocks.
-pub(super) struct Clocks {
-    watches: Vec<Watch>,
-    features: usize,
-    /// Whether some columns have no telling name, and some no telling size. Otherwise these tell nothing.
-    name_tells: bool,
-    size_tells: bool,
+/// Returns the number in a cell, or the seconds of its time of day.
+pub(super) fn reading(cell: &[u8]) -> Option<f64> {
+    either(cell).or_else(|| time_of_day(cell))
 }
 
-struct Watch {
-    /// The place of the column among the features.
-    feature: usize,
-    name: Name,
-    first: f64,
-    last: f64,
-    steps: usize,
-    rises: usize,
-    falls: usize,
-    least_step: f64,
-    greatest_step: f64,
+/// Whether a cell is a date or a time of day, in any order of its parts.
+pub(super) fn is_date(cell: &[u8]) -> bool {
+    let has_three_parts = |mark: &u8| cell.split(|byte| byte == mark).count() == 3;
+    either(cell).is_none()
+        && (time_of_day(cell).is_some() || starts_as_number(cell) && b"-/.".iter().any(has_three_parts))
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Name {
-    Plain,
-    Hint,
-    Time,
-}
-
-impl Clocks {
-    pub fn new(head: &Head, columns: &Columns) -> Self {
-        let watches = columns.features.iter().enumerate().map(|(feature, &column)| {
-            let name = head.names(column).map(Name::of).max().unwrap_or(Name::Plain);
-            // A first column with no name in the header is an index of fractions, such as seconds.
-            let is_index = column == 0 && head.names(column).next() == Some(b"");
-            let name = if is_index { name.max(Name::Hint) } else { name };
-            let cell = head.data[0].cell(column);
-            let first =
-                parse(cell, Decimal::Point).or_else(|| parse(cell, Decimal::Comma)).unwrap_or_default();
-            let (least_step, greatest_step) = (f64::INFINITY, f64::NEG_INFINITY);
-            Watch {
-                feature,
-                name,
-                first,
-                last: first,
-                steps: 0,
-                rises: 0,
-                falls: 0,
-                least_step,
-                greatest_step,
-            }
-        });
-        let watches: Vec<_> = watches.collect();
-        Self {
-            features: watches.len(),
-            name_tells: watches.len() == 1 || watches.iter().any(|watch| watch.name != Name::Hint),
-            size_tells: watches.iter().any(|watch| watch.first < EPOCH),
-            watches,
-        }
-    }
-
-    /// Takes the features of a row, and whether it is in the same set as the row before.
-    #[inline]
-    pub fn push(&mut self, features: &[f64], same_set: bool) {
-        self.watches.retain_mut(|watch| {
-            watch.push(features[watch.feature], same_set);
-            let is_suspect = watch.name != Name::Plain || watch.is_unix_time();
-            is_suspect || watch.falls == 0 && watch.steps <= 256 * (watch.rises + 1)
-        });
-    }
-
-    /// Refuses a column that ran like a clock, unless the options keep it.
-    pub fn check(&self, head: &Head, columns: &Columns) -> Result<()> {
-        // A rise tells only where most other columns do not rise alike.
-        let rising = self.watches.iter().filter(|watch| watch.falls == 0 && watch.rises > 0).count();
-        let rise_tells = rising < self.features && rising <= (self.features / 2).max(3);
-        for watch in &self.watches {
-            let column = columns.features[watch.feature];
-            let is_clock = watch.name == Name::Time
-                || self.name_tells && watch.name == Name::Hint && 10 * watch.falls <= watch.steps
-                || rise_tells && watch.rises_steadily(self.features)
-                || self.size_tells && watch.is_unix_time();
-            if is_clock && !columns.kept.contains(&column) {
-                let argument = argument(head, column);
-                refuse!(
-                    "column {argument} looks like a timestamp, a counter or an identifier, not a feature; \
-                     give --ignore-column {argument} to leave it out, or --keep-column {argument} to use it"
-                );
-            }
-        }
-        Ok(())
+fn time_of_day(cell: &[u8]) -> Option<f64> {
+    let mut pieces = cell.split(|byte| !byte.is_ascii_digit() && !b":.,".contains(byte));
+    let time = str::from_utf8(pieces.find(|piece| piece.contains(&b':'))?).ok()?.replace(',', ".");
+    let parts: Vec<f64> = time.split(':').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    match parts[..] {
+        [minutes, seconds] if time.contains('.') => Some(60.0 * minutes + seconds),
+        [hours, minutes] => Some(3600.0 * hours + 60.0 * minutes),
+        [hours, minutes, seconds] => Some(3600.0 * hours + 60.0 * minutes + seconds),
+        [hours, minutes, seconds, millis] => Some(3600.0 * hours + 60.0 * minutes + seconds + millis / 1e3),
+        _ => None,
     }
 }
 
-impl Watch {
-    #[inline]
-    fn push(&mut self, value: f64, same_set: bool) {
-        let step = value - std::mem::replace(&mut self.last, value);
-        if same_set {
-            self.steps += 1;
-            self.rises += usize::from(step > 0.0);
-            self.falls += usize::from(step < 0.0);
-            self.least_step = self.least_step.min(step);
-            self.greatest_step = self.greatest_step.max(step);
-        }
+/// How a clock ran.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    /// Rows a second, to four digits, unless the clock only counts rows.
+    pub rate: Option<f64>,
+    /// The longest step that is no gap.
+    longest: f64,
+    unit: Option<f64>,
+}
+
+impl Pace {
+    /// Measures a clock by its readings, in a unit of `unit` seconds. It is `None` if the clock does not run.
+    pub fn of(readings: &[f64], unit: Option<f64>) -> Option<Self> {
+        let steps: Vec<_> = readings.windows(2).map(|pair| step(pair[0], pair[1], unit)).collect();
+        let mut ticks: Vec<_> = steps.iter().copied().filter(|&step| step > 0.0).collect();
+        let usual = ticks.len().checked_sub(1)? * 9 / 10;
+        let longest = GAP * *ticks.select_nth_unstable_by(usual, f64::total_cmp).1;
+        // A clock that is slower than the rows is right only from one tick to another.
+        let (first, last) = (steps.iter().position(|&it| it > 0.0)?, steps.iter().rposition(|&it| it > 0.0)?);
+        let counted = if steps.contains(&0.0) { &steps[first + 1..=last] } else { &steps[..] };
+        let regular = counted.iter().filter(|step| step.abs() <= longest);
+        let mean = regular.clone().sum::<f64>() / regular.count() as f64;
+        let rate = unit.or_else(|| likely_unit(readings[0], mean)).map(|unit| 1.0 / (mean * unit));
+        let rate = rate.and_then(|rate| format!("{rate:.3e}").parse().ok());
+        Some(Self { rate: rate.filter(|rate: &f64| rate.is_normal() && *rate > 0.0), longest, unit })
     }
 
-    /// The more regular the steps, and the likelier the place for a clock, the fewer of them it takes.
-    fn rises_steadily(&self, features: usize) -> bool {
-        let is_within = |ratio: f64| self.least_step > 0.0 && self.greatest_step <= ratio * self.least_step;
-        let is_at_edge = self.feature == 0 || self.feature + 1 == features;
-        let enough = match is_at_edge {
-            true if self.least_step == 1.0 && self.greatest_step == 1.0 => 3,
-            true if is_within(3.0) => 7,
-            false if is_within(1.001) && features <= 64 => 7,
-            _ if self.feature == 0 || is_within(1.5) => 24,
-            _ => 200,
-        };
-        self.falls == 0 && self.rises >= enough
-    }
-
-    /// Whether it is huge and hardly moves.
-    fn is_unix_time(&self) -> bool {
-        let reach = self.greatest_step.max(-self.least_step);
-        self.first >= EPOCH && self.steps > 0 && reach < self.first / 1000.0
+    /// Whether the clock jumps, either way, between two readings.
+    pub fn jumps(&self, before: f64, after: f64) -> bool {
+        step(before, after, self.unit).abs() > self.longest
     }
 }
 
-impl Name {
-    fn of(name: &[u8]) -> Self {
-        let name = words(&String::from_utf8_lossy(name));
-        let mut words = name.split_whitespace();
-        let first = words.clone().next().unwrap_or_default();
-        let is_hint = |word| HINTS.contains(word) && HINTS.split(' ').any(|hint| hint == word);
-        if TIMES.contains(&first) && words.clone().count() <= 2 && !name.ends_with(char::is_numeric) {
-            Self::Time
-        } else if name.contains("time") || name.contains("stamp") || words.any(is_hint) {
-            Self::Hint
-        } else {
-            Self::Plain
-        }
+fn step(before: f64, after: f64, unit: Option<f64>) -> f64 {
+    let step = after - before;
+    if unit == Some(1.0) && step < -HALF_DAY / 2.0 && before < 2.0 * HALF_DAY {
+        step.rem_euclid(HALF_DAY)
+    } else {
+        step
     }
 }
 
-/// A name in lower case, with spaces between its words: `frameNo` and `frame_no` give `frame no`.
-fn words(name: &str) -> String {
-    let mut words = String::new();
-    for (letter, before) in name.chars().zip(" ".chars().chain(name.chars())) {
-        if !letter.is_alphanumeric() || letter.is_uppercase() && before.is_lowercase() {
-            words.push(' ');
-        }
-        words.extend(letter.to_lowercase().filter(|letter| letter.is_alphanumeric()));
-    }
-    words
+/// Returns the unit, from seconds to nanoseconds, that makes a reading Unix time of this century, or else
+/// gives from 1 to 1,000 rows a second. Steps of exactly one only count rows.
+fn likely_unit(reading: f64, step: f64) -> Option<f64> {
+    let mut units = [1.0, 1e-3, 1e-6, 1e-9].into_iter();
+    let unix = units.clone().find(|unit| (1.2e9..2.2e9).contains(&(reading * unit)) && step * unit < 100.0);
+    unix.or_else(|| units.find(|unit| step * unit <= 1.0).filter(|_| step != 1.0))
 }

@@ -1,111 +1,221 @@
-//! What each column of a table is for.
+//! The role of each column of a table.
+//!
+//! Options come first, then what a model remembers, and then names and values.
 
-use super::header::Head;
-use super::number::{integer, is_number};
-use crate::Result;
-use crate::input::ReadOptions;
+use std::collections::HashSet;
 
-/// The columns of a table, from 0, by their use. The rest are ignored.
+use super::clock::{self, is_date};
+use super::head::{Head, count_from};
+use super::names::{self, Hint};
+use super::number::{either, integer, is_value, starts_as_number};
+use super::split::Row;
+use crate::input::channels::pick;
+use crate::input::{ReadOptions, Role};
+use crate::schema::hashes;
+use crate::{InputError, Result};
+
+/// The columns of a table, counted from 0.
 pub(super) struct Columns {
-    pub features: Vec<usize>,
-    pub set: Option<usize>,
-    pub label: Option<usize>,
-    /// Columns that the options say are features, whatever they look like.
-    pub kept: Vec<usize>,
-    /// The empty columns to the left of a spreadsheet's table.
-    pub margin: usize,
+    /// The name of each, or else its number from 1. It is empty for a column that is blank throughout.
+    pub names: Vec<String>,
+    pub roles: Vec<Role>,
+    /// The columns that make a frame, in its order.
+    pub channels: Vec<usize>,
+    /// Whether the header names the channels, and does not just count them.
+    pub is_named: bool,
+    /// The finest of the times, and the seconds in its unit if they are known.
+    pub clock: Option<(usize, Option<f64>)>,
 }
 
 impl Columns {
-    pub fn new(head: &Head, options: &ReadOptions) -> Result<Self> {
-        let find_all = |names: &[String], option| -> Result<Vec<usize>> {
-            let found: Result<Vec<_>> = names.iter().map(|name| find(head, name, option)).collect();
-            Ok(found?.concat())
+    /// Gives each column its role. `data` is the first rows of data.
+    pub fn new(head: &Head, data: &[&Row], options: &ReadOptions) -> Result<Self> {
+        let headers = if options.header == Some(false) { &[] } else { &head.headers[..] };
+        let titles: Vec<_> = (0..head.width).map(|column| title(headers, column)).collect();
+        let written = names_row(headers, options).map_or_else(
+            || titles.clone(),
+            |row| (0..head.width).map(|column| title(std::slice::from_ref(row), column)).collect(),
+        );
+        let is_blank = |column: usize| data.iter().all(|row| row.cell(column).is_empty());
+        let name = |(column, name): (usize, &String)| match name.is_empty() && !is_blank(column) {
+            true => (column + 1).to_string(),
+            false => name.clone(),
         };
-        let ignored = find_all(&options.ignored_columns, "--ignore-column")?;
-        let kept = find_all(&options.kept_columns, "--keep-column")?;
-        let find_one = |given: &Option<String>, usual, option| {
-            let free = |column: &usize| !ignored.contains(column) && !kept.contains(column);
-            let found = match given {
-                Some(name) => find(head, name, option)?,
-                None => called(head, usual).into_iter().filter(free).collect(),
-            };
-            if let [first, second, ..] = found[..] {
-                refuse!("columns {} and {} have one name; give {option} a number", first + 1, second + 1);
+        let names: Vec<_> = written.iter().enumerate().map(name).collect();
+        let table = Evidence { names: &written, data, has_header: !headers.is_empty() };
+
+        let mut given = vec![None; head.width];
+        for (name, role) in options.columns() {
+            match table.find(name)[..] {
+                [] => return Err(InputError::NoColumn { name: name.clone(), width: head.width }.into()),
+                [_, _, ..] if role.is_key() => return Err(InputError::SharedName(name.clone()).into()),
+                ref found => found.iter().for_each(|&column| _ = given[column].get_or_insert(role)),
             }
-            Ok(found.first().copied())
-        };
-        let set = find_one(&options.set_column, "set", "--set-column")?;
-        let label = find_one(&options.label_column, "label", "--label-column")?;
-
-        let is_blank = |&column: &usize| {
-            head.names(column).all(<[u8]>::is_empty)
-                && head.data.iter().all(|row| row.cell(column).is_empty())
-        };
-        let margin = (0..head.width).take_while(is_blank).count();
-        let index = (margin..head.width).take_while(|&column| is_index(head, column)).count();
-        let is_feature = |column: &usize| {
-            let has_other_use = ignored.contains(column) || [set, label].contains(&Some(*column));
-            !has_other_use && (*column >= margin + index || kept.contains(column))
-        };
-        let features: Vec<usize> = (0..head.width).filter(is_feature).collect();
-        if features.is_empty() {
-            refuse!("no column is left for features; ignore fewer, or name one with --keep-column");
         }
-        Ok(Self { features, set, label, kept, margin })
-    }
-
-    /// The set and label columns.
-    pub fn keys(&self) -> [Option<usize>; 2] {
-        [self.set, self.label]
-    }
-}
-
-/// The columns with a name, in any letter case if none has it exactly.
-fn called(head: &Head, name: &str) -> Vec<usize> {
-    let matching = |same: fn(&[u8], &[u8]) -> bool| -> Vec<usize> {
-        (0..head.width).filter(|&column| head.names(column).any(|it| same(it, name.as_bytes()))).collect()
-    };
-    Some(matching(<[u8]>::eq))
-        .filter(|found| !found.is_empty())
-        .unwrap_or_else(|| matching(<[u8]>::eq_ignore_ascii_case))
-}
-
-/// The columns that an option means, by name or else by number from 1.
-fn find(head: &Head, name: &str, option: &str) -> Result<Vec<usize>> {
-    let found = called(head, name);
-    match name.parse::<usize>() {
-        _ if !found.is_empty() => Ok(found),
-        Ok(number) if (1..=head.width).contains(&number) => Ok(vec![number - 1]),
-        _ => refuse!(
-            "it has no column called {name:?}; give {option} a name from the header, or a number from 1 to {}",
-            head.width
-        ),
-    }
-}
-
-/// Whether a column at the left is the index that pandas writes.
-fn is_index(head: &Head, column: usize) -> bool {
-    let is_fraction = |cell: &[u8]| is_number(cell) && integer(cell).is_none();
-    head.names(column).any(|name| {
-        if name.is_empty() || name.starts_with(b"Unnamed: ") {
-            // Fractions may be measurements that lost their name.
-            !head.data.iter().any(|row| is_fraction(row.cell(column)))
-        } else {
-            // A glove has an index finger, so the name alone is not enough.
-            name.eq_ignore_ascii_case(b"index") && head.data.len() > 1 && head.counts(column)
+        let known = table.known_channels(&names, &given, head.is_comment, options)?;
+        known.iter().flatten().for_each(|&column| given[column] = Some(Role::Channel));
+        // A file with only the model's channels has none of the other columns of its training files.
+        for (name, role) in options.schema.columns.iter().filter(|_| options.dimension != Some(head.width)) {
+            let is_same =
+                |&it: &usize| written[it].is_empty() || written[it].to_lowercase() == name.to_lowercase();
+            if !role.is_key() || !given.contains(&Some(*role)) {
+                table
+                    .find(name)
+                    .into_iter()
+                    .filter(is_same)
+                    .for_each(|it| _ = given[it].get_or_insert(*role));
+            }
         }
-    })
+
+        let of_channels = |roles: &[Role]| (0..head.width).filter(|&it| roles[it] == Role::Channel).collect();
+        let mut roles = table.roles(&given, true)?;
+        let mut channels: Vec<usize> = of_channels(&roles);
+        if let Some(known) = known {
+            channels.into_iter().filter(|&it| given[it].is_none()).for_each(|it| roles[it] = Role::Ignored);
+            channels = known;
+        } else if options.dimension > Some(channels.len()) {
+            roles = table.roles(&given, false)?;
+            channels = of_channels(&roles);
+        }
+        if channels.is_empty() {
+            return Err(InputError::NoChannels.into());
+        }
+        let channel_titles: Vec<_> = channels.iter().map(|&column| titles[column].clone()).collect();
+        let is_named = names_channels(&channel_titles);
+        let (sorted, order) = hashes(&channel_titles);
+        let is_shuffled = options.column_hashes.is_some_and(|known| known.0 == sorted && known.1 != order);
+        if is_named && is_shuffled && options.schema.channels.is_empty() {
+            return Err(InputError::ColumnOrder.into());
+        }
+        let clock = table.finest_clock(&roles, &titles);
+        Ok(Self { names, roles, channels, is_named, clock })
+    }
+
+    /// Returns the column that has a role, or the first of them.
+    pub fn with(&self, role: Role) -> Option<usize> {
+        self.roles.iter().position(|&it| it == role)
+    }
 }
 
-/// How an option names a column: by its name if that is a word of its own, and else by its number.
-pub(super) fn argument(head: &Head, column: usize) -> String {
-    let name = head.names(column).next().and_then(|name| str::from_utf8(name).ok());
-    match name.filter(|name| !name.is_empty() && called(head, name) == [column]) {
-        Some(name) if name.chars().all(|letter| letter.is_alphanumeric() || letter == '_') => name.to_owned(),
-        Some(name) => format!("{name:?}"),
-        // A leading zero keeps the number apart from the names that pandas gives.
-        None if !called(head, &(column + 1).to_string()).is_empty() => format!("0{}", column + 1),
-        None => (column + 1).to_string(),
+/// Returns what all the header rows say of a column.
+fn title(headers: &[Row], column: usize) -> String {
+    let cells: Vec<_> = headers.iter().map(|row| String::from_utf8_lossy(row.cell(column))).collect();
+    cells.join(" ").trim().into()
+}
+
+/// Returns the one of several header rows that tells the columns apart, as units and headings do not.
+fn names_row<'a>(headers: &'a [Row], options: &ReadOptions) -> Option<&'a Row> {
+    let is_distinct = |row: &&Row| row.cells().collect::<HashSet<_>>().len() == row.width;
+    let distinct = || headers.iter().filter(is_distinct);
+    distinct().rfind(|row| names::knows_any(row, options)).or_else(|| distinct().next())
+}
+
+/// Whether some names are more than blanks, or pandas' count from zero.
+fn names_channels(names: &[String]) -> bool {
+    count_from(names.iter().map(String::as_bytes)) != Some(0) && names.iter().any(|name| !name.is_empty())
+}
+
+/// What the top of a table shows of its columns.
+struct Evidence<'a> {
+    names: &'a [String],
+    data: &'a [&'a Row],
+    has_header: bool,
+}
+
+impl Evidence<'_> {
+    /// Returns the columns that an option means: by name, in any letter case, or by number from 1.
+    fn find(&self, name: &str) -> Vec<usize> {
+        let matching = |same: &dyn Fn(usize) -> bool| (0..self.names.len()).filter(|&it| same(it)).collect();
+        let (lower, number) = (name.to_lowercase(), name.parse().ok());
+        let ways: [&dyn Fn(usize) -> bool; 3] = [
+            &|column| self.names[column] == name,
+            &|column| self.names[column].to_lowercase() == lower,
+            &|column| Some(column + 1) == number,
+        ];
+        ways.into_iter().map(matching).find(|found: &Vec<_>| !found.is_empty()).unwrap_or_default()
+    }
+
+    /// Returns the columns of a model's channels, if both it and the table have names.
+    fn known_channels(
+        &self,
+        names: &[String],
+        given: &[Option<Role>],
+        is_comment: bool,
+        options: &ReadOptions,
+    ) -> Result<Option<Vec<usize>>> {
+        let wanted = &options.schema.channels;
+        let is_free = |it: &usize| matches!(given[*it], None | Some(Role::Channel));
+        let free: Vec<_> = (0..names.len()).filter(is_free).collect();
+        let found = pick(&free.iter().map(|&column| names[column].clone()).collect::<Vec<_>>(), wanted);
+        let plain = self.names.iter().filter(|name| !name.is_empty() && Hint::of(name) == Hint::None);
+        let has_names = names_channels(&plain.cloned().collect::<Vec<_>>());
+        match found {
+            _ if wanted.is_empty() || !self.has_header => Ok(None),
+            Ok(places) => Ok(Some(places.into_iter().map(|place| free[place]).collect())),
+            // A comment may have as many words as the table has columns by chance.
+            Err(_) if !has_names || is_comment && wanted.iter().all(|it| self.find(it).is_empty()) => {
+                Ok(None)
+            }
+            Err(missing) => Err(missing),
+        }
+    }
+
+    /// Returns the roles, with or without those that a name only suggests.
+    fn roles(&self, given: &[Option<Role>], takes_hints: bool) -> Result<Vec<Role>> {
+        let guess = |column: usize| given[column].unwrap_or_else(|| self.guess(column, takes_hints));
+        let mut roles: Vec<_> = (0..given.len()).map(guess).collect();
+        for role in [Role::Set, Role::Label, Role::Group] {
+            let mut rivals: Vec<_> = (0..roles.len()).filter(|&column| roles[column] == role).collect();
+            rivals.sort_by_key(|&column| (given[column].is_none(), names::group_rank(&self.names[column])));
+            match rivals[..] {
+                [first, _, ..] if role != Role::Group && given[first].is_none() => {
+                    return Err(InputError::SharedName(self.names[first].clone()).into());
+                }
+                _ => rivals.into_iter().skip(1).for_each(|column| roles[column] = Role::Ignored),
+            }
+        }
+        Ok(roles)
+    }
+
+    fn guess(&self, column: usize, takes_hints: bool) -> Role {
+        let cells = || self.data.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty());
+        let name = &self.names[column];
+        // pandas writes its index first, under no name, and calls it this when it reads it back.
+        let is_index = self.has_header && self.names[..=column].iter().all(String::is_empty)
+            || name.starts_with("Unnamed: ") && column < 3;
+        let hint = if is_index { Hint::Clock } else { Hint::of(name) };
+        let is_text = |cell| !is_value(cell) && !starts_as_number(cell);
+        let (rises, hardly_falls) = if hint == Hint::None { (0, false) } else { self.trend(column) };
+        match hint {
+            Hint::Role(role) if takes_hints || role != Role::Group => role,
+            _ if cells().next().is_some() && cells().all(is_date) => Role::Time,
+            _ if cells().all(is_text) => Role::Ignored,
+            _ if is_index && cells().all(|cell| integer(cell).is_some()) => Role::Ignored,
+            Hint::Clock if takes_hints && hardly_falls && rises > 0 => Role::Time,
+            Hint::Counter if takes_hints && hardly_falls && self.data.len() > 1 => Role::Ignored,
+            _ => Role::Channel,
+        }
+    }
+
+    /// Returns how often a column rises, and whether it hardly ever falls but to start again.
+    fn trend(&self, column: usize) -> (usize, bool) {
+        let values: Vec<_> = self.data.iter().filter_map(|row| clock::reading(row.cell(column))).collect();
+        let rises = values.windows(2).filter(|pair| pair[1] > pair[0]).count();
+        let falls = values.windows(2).filter(|pair| pair[1] < pair[0] && pair[1] != values[0]).count();
+        let restarts = values.windows(2).filter(|pair| pair[1] < pair[0]).count() - falls;
+        (rises, 10 * falls < values.len() && 2 * restarts <= rises)
+    }
+
+    /// Returns the time that ticks most often, by choice with a known unit, and the seconds in that.
+    fn finest_clock(&self, roles: &[Role], titles: &[String]) -> Option<(usize, Option<f64>)> {
+        let clocks =
+            (0..roles.len()).rev().filter(|&column| roles[column] == Role::Time).filter_map(|column| {
+                let cell = self.data.iter().map(|row| row.cell(column)).find(|cell| !cell.is_empty())?;
+                clock::reading(cell)?;
+                Some((column, if either(cell).is_some() { names::unit(&titles[column]) } else { Some(1.0) }))
+            });
+        let counts =
+            |column| self.data.len() > 2 && count_from(self.data.iter().map(|it| it.cell(column))).is_some();
+        clocks.max_by_key(|&(column, unit)| (self.trend(column).0, unit.is_some(), !counts(column)))
     }
 }

@@ -1,6 +1,7 @@
 //! Numbers as programs and spreadsheets write them, with either decimal mark.
 
-use crate::input::Decimal;
+use crate::input::{Decimal, ReadOptions};
+use crate::{CellFault, Real};
 
 /// The number in a cell.
 #[inline]
@@ -11,30 +12,6 @@ pub(super) fn parse(cell: &[u8], decimal: Decimal) -> Option<f64> {
         return Some(value);
     }
     parse_local(cell, decimal)
-}
-
-/// The number that `text` begins with, and its length. What follows may show it to be only part of one.
-#[inline]
-pub(super) fn parse_start(text: &[u8], decimal: Decimal) -> Option<(f64, usize)> {
-    if decimal == Decimal::Point {
-        return fast_float2::parse_partial(text).ok();
-    }
-    // Up to 15 digits and a power of ten are exact, so their quotient is correctly rounded.
-    let sign = usize::from(text.first() == Some(&b'-'));
-    let (mut digits, mut scale, mut length) = (0_u64, None, sign);
-    for &byte in text[sign..].iter().take(16) {
-        match byte {
-            b'0'..=b'9' => (digits, scale) = (digits * 10 + u64::from(byte - b'0'), scale.map(|it| it * 10)),
-            b',' if scale.is_none() && length > sign => scale = Some(1_u64),
-            b'e' | b'E' => break,
-            _ if length == sign => return None,
-            _ => return Some((digits as f64 / scale.unwrap_or(1) as f64 * [1.0, -1.0][sign], length)),
-        }
-        length += 1;
-    }
-    let length =
-        text.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b',' | b'-' | b'+' | b'e' | b'E')).count();
-    Some((parse_local(&text[..length], decimal)?, length))
 }
 
 /// Reads a decimal comma, digits in groups of three, and a typeset minus sign.
@@ -74,9 +51,20 @@ fn separates_thousands(before: &[u8], after: &[u8], grouped: bool) -> bool {
         && after.iter().take_while(|byte| byte.is_ascii_digit()).count() == 3
 }
 
+/// Returns the number in a cell, with a decimal point if it may have one, and else with a comma.
+pub(super) fn either(cell: &[u8]) -> Option<f64> {
+    parse(cell, Decimal::Point).or_else(|| parse(cell, Decimal::Comma))
+}
+
 /// Whether a cell is a number with either decimal mark.
 pub(super) fn is_number(cell: &[u8]) -> bool {
-    parse(cell, Decimal::Point).is_some() || parse(cell, Decimal::Comma).is_some()
+    either(cell).is_some()
+}
+
+/// Whether a cell begins as a number does, like `50%` and `$4`.
+pub(super) fn starts_as_number(cell: &[u8]) -> bool {
+    let is_sign = |letter: char| "+-\u{2212}.($€£ ".contains(letter);
+    String::from_utf8_lossy(cell).trim_start_matches(is_sign).starts_with(char::is_numeric)
 }
 
 /// Whether a cell is a number, or stands for one that is missing.
@@ -88,4 +76,52 @@ pub(super) fn is_value(cell: &[u8]) -> bool {
 /// The value of a cell that is written as a whole number.
 pub(super) fn integer(cell: &[u8]) -> Option<i64> {
     str::from_utf8(cell).ok()?.parse().ok()
+}
+
+/// Reads the numbers of one table, which all have the same decimal mark.
+pub(super) struct Numbers {
+    mark: Option<Decimal>,
+    /// The mark to take `1.500` and `1,500` for, while nothing has shown it.
+    likely: [Option<Decimal>; 2],
+}
+
+impl Numbers {
+    /// Takes the given mark, or else learns it from the first `cells`, and later from the rest.
+    pub fn new<'a>(cells: impl Iterator<Item = &'a [u8]>, delimiter: u8, options: &ReadOptions) -> Self {
+        let (mut numbers, mut has_integers) = (Self { mark: options.decimal, likely: [None; 2] }, false);
+        for cell in cells {
+            if numbers.read::<f64>(cell).is_ok() && numbers.mark.is_some() {
+                break;
+            }
+            has_integers |= integer(cell).is_some();
+        }
+        // Spreadsheets write these two delimiters in the countries where a point separates thousands.
+        let may_group = matches!(delimiter, b';' | b'\t') && has_integers;
+        let likely = [
+            (!may_group).then_some(Decimal::Point),
+            (delimiter == b';' && !may_group).then_some(Decimal::Comma),
+        ];
+        Self { likely: likely.map(|mark| options.schema.decimal.or(mark)), ..numbers }
+    }
+
+    /// Returns the number in a cell, if it is finite as a `T`.
+    #[inline]
+    pub fn read<T: Real>(&mut self, cell: &[u8]) -> Result<f64, CellFault> {
+        if self.mark.is_none() && cell.iter().any(|byte| matches!(byte, b'.' | b',')) {
+            self.mark = Some(match [Decimal::Point, Decimal::Comma].map(|mark| parse(cell, mark)) {
+                [None, None] => return Err(CellFault::NotANumber),
+                [Some(_), None] => Decimal::Point,
+                [None, Some(_)] => Decimal::Comma,
+                _ => self.likely[usize::from(cell.contains(&b','))].ok_or(CellFault::AmbiguousMark)?,
+            });
+        }
+        match parse(cell, self.mark.unwrap_or(Decimal::Point)) {
+            Some(value) if T::from_f64(value).is_finite() => Ok(value),
+            Some(value) if value.is_finite() => Err(CellFault::TooLarge),
+            Some(_) => Err(CellFault::NotFinite),
+            None if cell.is_empty() => Err(CellFault::Empty),
+            None if is_number(cell) => Err(CellFault::OtherMark),
+            None => Err(CellFault::NotANumber),
+        }
+    }
 }
