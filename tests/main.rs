@@ -1,5 +1,6 @@
 //! Tests across the crates and of the binary. Those that need the shared data are `#[ignore]`d.
 
+mod anomalies;
 mod budgets;
 mod cases;
 mod cli;
@@ -13,6 +14,7 @@ mod methods;
 mod models;
 mod nmf;
 mod report;
+mod signals;
 mod streaming;
 mod subspaces;
 mod support;

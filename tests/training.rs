@@ -183,7 +183,6 @@ fn data_that_cannot_train_is_refused_with_the_reason() {
     };
     let cases = [
         (Dataset::default(), "no sets"),
-        (mixtures(&[3], 4, 1), "two classes"),
         (with(Matrix::zeros(0, FEATURES)), "b0: "),
         (with(Matrix::zeros(3, 5)), "b0: its frames have 5 values"),
         (

@@ -72,6 +72,10 @@ pub enum Error {
     NeedsCone,
     /// Sound was pushed to a model that was not trained on sound.
     NotSound,
+    /// A second class was enrolled into a model of one class, which only tells normal sets from others.
+    OneClass,
+    /// A model of several classes was asked to learn a normal.
+    SeveralClasses,
     /// The enrolled examples were made for another model.
     OtherModel,
 }
@@ -115,6 +119,10 @@ impl fmt::Display for Error {
             Self::Damaged => f.write_str("the saved data is damaged: it fails its integrity check"),
             Self::NeedsCone => f.write_str("this model takes finished cones, and not frames"),
             Self::NotSound => f.write_str("this model was not trained on sound"),
+            Self::OneClass => {
+                write!(f, "this model knows only what is normal; train on both classes to add one")
+            }
+            Self::SeveralClasses => write!(f, "only a model of one class can learn a normal"),
             Self::OtherModel => f.write_str("these examples were enrolled for another model"),
         }
     }

@@ -43,6 +43,9 @@ pub mod internal {
     pub use crate::format::v2::write;
     pub use crate::format::weights::encode_row;
     pub use crate::frontend::normalise::Normaliser;
+    pub use crate::score::bump::bump;
+    pub use crate::score::novelty::threshold as novelty_threshold;
     pub use crate::score::range::{RANGE_STEP, spread};
     pub use crate::score::scorer::Scorer;
+    pub use crate::score::timed::TimedCone;
 }

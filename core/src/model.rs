@@ -16,6 +16,8 @@ pub struct Model<'a> {
     label_text: &'a str,
     /// The examples that a host has enrolled into it.
     pub(crate) examples: Examples<'a>,
+    /// Whether all views are timed, or none, if they agree.
+    all_timed: Option<bool>,
 }
 
 impl<'a> Model<'a> {
@@ -45,7 +47,8 @@ impl<'a> Model<'a> {
             return Err(Error::Damaged);
         };
         contents.spec.enrolled = examples.count;
-        let model = Self { contents, label_text, examples };
+        let model =
+            Self { contents, label_text, examples, all_timed: all_timed(contents.spec.views.as_slice()) };
         if model.labels_fit() && model.references_fit() { Ok(model) } else { Err(Error::Damaged) }
     }
 
@@ -138,6 +141,20 @@ impl<'a> Model<'a> {
     pub(crate) fn views(&self) -> impl Iterator<Item = StoredView<'_>> {
         (0..self.header().views.len()).map_while(|index| self.view(index))
     }
+
+    /// Returns whether a view is timed. Asking the model lets the compiler drop a kind of view that it lacks.
+    #[inline(always)]
+    pub(crate) fn is_timed(&self, view: &View) -> bool {
+        self.all_timed.unwrap_or(view.is_timed())
+    }
+}
+
+const fn all_timed(mut views: &[View]) -> Option<bool> {
+    let (mut any, mut all) = (false, true);
+    while let [view, rest @ ..] = views {
+        (views, any, all) = (rest, any || view.is_timed(), all && view.is_timed());
+    }
+    if any == all { Some(all) } else { None }
 }
 
 /// One view of a model, with its tables.

@@ -211,9 +211,25 @@ impl<'a, 'm: 'a, T: Real, M: Deref<Target = Model<'m>>> Recognizer<'a, T, M> {
         label: &str,
         enrolled: &mut Enrolled<B>,
     ) -> Result<()> {
+        self.learn(Some(label), enrolled)
+    }
+
+    /// Learns the frames so far as an example of this device's own normal, under a model of one class.
+    ///
+    /// Such examples take the place of the trained normal, and from the fifth on they set the threshold too. It
+    /// fails as [`enrol`](Self::enrol) does, and under a model of several classes.
+    pub fn learn_normal<B: AsRef<[u8]> + AsMut<[u8]>>(&mut self, enrolled: &mut Enrolled<B>) -> Result<()> {
+        self.learn(None, enrolled)
+    }
+
+    fn learn<B: AsRef<[u8]> + AsMut<[u8]>>(
+        &mut self,
+        label: Option<&str>,
+        enrolled: &mut Enrolled<B>,
+    ) -> Result<()> {
         self.prepare(enrolled.examples() + 1)?;
-        with_cones(&self.model, self.state.reborrow(), |cones| {
-            learn::enrol(&self.model, cones, label, enrolled, self.scratch.reborrow())
+        with_cones(&self.model, self.state.reborrow(), self.scratch.reborrow(), |cones, scratch| {
+            learn::enrol(&self.model, cones, label, enrolled, scratch)
         })
     }
 
@@ -256,11 +272,15 @@ fn push<T: Real, S: Sample<T>>(model: &Model, frames: Rows<S>, mut state: Scratc
     }
     let has_frames = state.indices(1)?;
     // One orderless view refuses one frame for itself, which spares a pass over it.
-    if frames.count() > 1 || spec.views.len() > 1 {
+    if frames.count() > 1 || spec.views.len() > 1 || spec.views.iter().any(|view| model.is_timed(view)) {
         check(frames)?;
     }
     for view in model.views() {
-        view.builder().push(frames, &mut state).map_err(|error| check(frames).err().unwrap_or(error))?;
+        if model.is_timed(view.spec) {
+            view.builder().push_timed(frames, &mut state)?;
+        } else {
+            view.builder().push(frames, &mut state).map_err(|error| check(frames).err().unwrap_or(error))?;
+        }
     }
     has_frames.iter_mut().for_each(|flag| *flag |= u32::from(frames.count() > 0));
     Ok(())
@@ -293,19 +313,25 @@ fn first_not_finite<S: Copy, T: Real>(
 
 /// Lends each view's cone so far. It fails if no frame has been pushed.
 #[inline(always)]
-fn with_cones<T: Real, R>(
+fn with_cones<'r, T: Real, R>(
     model: &Model,
     mut state: Scratch<T>,
-    work: impl FnOnce(&[WeightedCone<T>]) -> Result<R>,
+    mut scratch: Scratch<'r, T>,
+    work: impl FnOnce(&[WeightedCone<T>], Scratch<'r, T>) -> Result<R>,
 ) -> Result<R> {
     if let [0] = state.indices(1)? {
         return Err(Error::Empty);
     }
     let mut cones = [WeightedCone::from(Rows::single(&[])); MAX_VIEWS];
     for (cone, view) in cones.iter_mut().zip(model.views()) {
-        *cone = view.builder().cone(&mut state)?;
+        let builder = view.builder();
+        *cone = if model.is_timed(view.spec) {
+            builder.timed_cone(&mut state, scratch.reborrow())
+        } else {
+            builder.cone(&mut state)
+        }?;
     }
-    work(cones.get(..model.header().views.len()).unwrap_or_default())
+    work(cones.get(..model.header().views.len()).unwrap_or_default(), scratch)
 }
 
 #[inline(always)]
@@ -315,5 +341,5 @@ fn answer<'r, T: Real>(
     state: Scratch<T>,
     scratch: Scratch<'r, T>,
 ) -> Result<Answer<'r, T>> {
-    with_cones(model, state, |cones| Scorer { model, examples }.answer(cones, scratch))
+    with_cones(model, state, scratch, |cones, scratch| Scorer { model, examples }.answer(cones, scratch))
 }

@@ -47,6 +47,6 @@ pub use model::{Model, Prediction, Recognizer};
 pub use saving::check_output;
 pub use schema::Schema;
 pub use train::calibrate::Trained;
-pub use train::options::Cones;
+pub use train::options::{Cones, Order};
 pub use trainer::Trainer;
 pub use workspace::Workspace;

@@ -196,10 +196,10 @@ pub(crate) fn trace(matrix: &Matrix<f64>) -> f64 {
     matrix.rows().iter().enumerate().map(|(index, row)| row[index]).sum()
 }
 
-fn view(matrix: &Matrix<f64>) -> MatRef<'_, f64> {
+pub(crate) fn view(matrix: &Matrix<f64>) -> MatRef<'_, f64> {
     MatRef::from_row_major_slice(matrix.values(), matrix.count(), matrix.dimension())
 }
 
-fn breakdown() -> Error {
+pub(crate) fn breakdown() -> Error {
     Error::invalid("a factorisation broke down on this data; try a lower rank or another method".into())
 }

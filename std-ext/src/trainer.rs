@@ -6,11 +6,8 @@ use crate::frontend::sound::framed;
 use crate::select::{self, Candidate};
 use crate::train::calibrate::Trained;
 use crate::train::examples::Examples;
-use crate::train::options::{Cones, Options};
+use crate::train::options::{Cones, Options, Order};
 use crate::{Dataset, Model, Result, Set};
-
-/// The share of known sets that a model accepts, unless another is asked for.
-const ACCEPTANCE: f64 = 0.95;
 
 /// Trains models. With no option set, it finds the best classifier that it can.
 ///
@@ -70,6 +67,8 @@ impl Trainer {
         shortlist: usize,
         /// Sets whether a reference stands for a class or a set.
         cones: Cones,
+        /// Sets whether the order of frames counts. By default it may, for frames of up to 32 values.
+        order: Order,
         /// Sets the most bytes that the model may take.
         max_size: usize,
         /// Sets the most bytes of scratch that the model may need in `f32`.
@@ -116,6 +115,6 @@ impl Trainer {
         let sets = framed(sets, source.preprocessing)?;
         let examples = Examples::new(sets.iter().map(AsRef::as_ref), source)?;
         let Candidate { model, held_out } = select::best(&self.0, &examples, validate)?;
-        Trained::new(&model, &held_out, &examples, self.0.acceptance.unwrap_or(ACCEPTANCE))
+        Trained::new(&model, &held_out, &examples, self.0.share_to_accept())
     }
 }

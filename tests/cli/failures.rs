@@ -68,7 +68,7 @@ fn an_error_exits_1_and_names_the_file_and_the_cause() {
         ("angles data/a/a0.npy turned.npy", ["turned.npy: ", "3 values"]),
         ("project data/a/a0.npy nan.npy", ["nan.npy", "row 2, column 7"]),
         ("eval data --train-per-class 3", ["\"a\"", "--train-per-class"]),
-        ("train single -o x", ["single", "two classes"]),
+        ("train single -o x --method msm", ["single", "one class"]),
         ("train data -o x --max-size 10", ["data: ", "smallest possible"]),
         ("train missing -o data", ["data: ", "is a folder"]),
         ("train missing -o new/", ["new/: ", "is a folder"]),
@@ -97,7 +97,7 @@ fn a_failure_a_full_disk_or_a_kill_leaves_the_old_model_whole() {
     let desk = cluttered();
     let (old, files) = (desk.model(), || fs::read_dir(desk.path("")).unwrap().count());
     let before = files();
-    assert_fails(&desk.run("train single -o model.cone"), 1, &[]);
+    assert_fails(&desk.run("train single -o model.cone --method msm"), 1, &[]);
     // A limit on file size stops the write halfway: with an error if its signal is ignored, or else a kill.
     let cut_short = "ulimit -c 0; ulimit -f 1; exec \"$CONEKIT\" train data -o model.cone";
     assert_fails(&desk.shell(&format!("trap '' XFSZ; {cut_short}")), 1, &["model.cone: "]);

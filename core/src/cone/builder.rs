@@ -3,7 +3,8 @@
 //! All state lies in memory that the caller lends to each call. Indices that are all zero mean an empty set.
 
 use crate::frontend::normalise::Normaliser;
-use crate::spec::{Cone, FrontEnd, View};
+use crate::frontend::signal::{Signal, SignalStream};
+use crate::spec::{FrontEnd, View};
 use crate::{Error, Need, Real, Result, Rows, Sample, Scratch, Stream, WeightedCone};
 
 /// Builds one view's cone from frames.
@@ -11,22 +12,65 @@ use crate::{Error, Need, Real, Result, Rows, Sample, Scratch, Stream, WeightedCo
 pub struct ConeBuilder<'m> {
     view: &'m View,
     normaliser: Normaliser<'m>,
+    standardisation: &'m [u8],
 }
 
 impl<'m> ConeBuilder<'m> {
     /// Returns the builder of a view, given its table of offsets and scales.
     #[inline(always)]
     pub fn new(view: &'m View, standardisation: &'m [u8]) -> Self {
-        Self { view, normaliser: Normaliser::new(view, standardisation) }
+        Self { view, normaliser: Normaliser::new(view, standardisation), standardisation }
     }
 
     /// Returns the memory that holds the state of a view.
     pub const fn need<T: Real>(view: &View) -> Need {
-        match view.cone {
-            Cone::Orderless { rank, .. } => {
-                Stream::<T>::need(view.cone_dimensions(), rank).and(Need::new(0, 1))
+        let (dimensions, rank) = (view.cone_dimensions(), view.cone.rank());
+        match view.front_end {
+            FrontEnd::Signal { channels, summary, .. } => {
+                summary.state_need::<T>(channels).and(Need::new(rank * dimensions, 0))
             }
+            _ => Stream::<T>::need(dimensions, rank).and(Need::new(0, 1)),
         }
+    }
+
+    /// Returns the further scratch that [`timed_cone`](Self::timed_cone) takes for a moment.
+    pub const fn timed_need(view: &View) -> Need {
+        match view.front_end {
+            FrontEnd::Signal { channels, summary, .. } => summary.describe_need(channels),
+            _ => Need::new(0, 0),
+        }
+    }
+
+    /// Adds finite frames to the state of a timed view at the front of `memory`, and takes that off.
+    #[inline(always)]
+    pub fn push_timed<T: Real, S: Sample<T>>(&self, frames: Rows<S>, memory: &mut Scratch<T>) -> Result<()> {
+        self.signal(memory)?.0.push(frames);
+        Ok(())
+    }
+
+    /// Returns the cone of a timed view's state at the front of `memory`, and takes that off.
+    #[inline(always)]
+    pub fn timed_cone<'s, T: Real>(
+        &self,
+        memory: &mut Scratch<'s, T>,
+        scratch: Scratch<T>,
+    ) -> Result<WeightedCone<'s, T>> {
+        let (stream, features) = self.signal(memory)?;
+        stream.describe(features, scratch)?;
+        let dimensions = self.view.cone_dimensions();
+        Ok(Rows::strided(features, self.view.cone.rank(), dimensions, dimensions).into())
+    }
+
+    /// Returns the stream of a signal, and the room for its features.
+    #[inline(always)]
+    fn signal<'s, T: Real>(
+        &self,
+        memory: &mut Scratch<'s, T>,
+    ) -> Result<(SignalStream<'m, 's, T>, &'s mut [T])> {
+        let FrontEnd::Signal { limit, summary, .. } = self.view.front_end else { return Err(Error::Damaged) };
+        let channels = self.standardisation.as_chunks().0.as_chunks().0;
+        let stream = SignalStream::resume(Signal { channels, limit, summary }, memory)?;
+        Ok((stream, memory.reals(summary.generators() * summary.features(channels.len()))?))
     }
 
     /// Adds frames to the state at the front of `memory`, and takes that off.
@@ -36,12 +80,10 @@ impl<'m> ConeBuilder<'m> {
     pub fn push<T: Real, S: Sample<T>>(&self, frames: Rows<S>, memory: &mut Scratch<T>) -> Result<()> {
         let (mut stream, count) = self.stream(memory)?;
         for frame in frames.iter() {
-            match self.view.front_end {
-                FrontEnd::AsGiven { .. } => stream.push_with(
-                    #[inline(always)]
-                    |out| self.normaliser.apply(frame, out),
-                )?,
-            }
+            stream.push_with(
+                #[inline(always)]
+                |out| self.normaliser.apply(frame, out),
+            )?;
             *count = stream.count() as u32;
         }
         Ok(())

@@ -3,3 +3,4 @@
 pub(crate) mod builder;
 pub(crate) mod prepared;
 pub(crate) mod stream;
+pub(crate) mod timed;

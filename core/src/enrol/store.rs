@@ -1,7 +1,7 @@
 //! Examples learnt on the device, kept in a byte buffer that is also their saved form.
 
 use crate::format::container::{CHECKSUM_BYTES, VERSION, checksum, verified, word, write_words};
-use crate::format::examples::{Examples, Layout, OUT_OF_RANGE};
+use crate::format::examples::{Examples, Layout};
 use crate::math::slice::Slice;
 use crate::spec::{EnrolledCount, ModelSpec};
 use crate::{Error, Model, Result};
@@ -127,7 +127,7 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> Enrolled<B> {
         &mut self,
         class: usize,
         label: &str,
-        out_of_range: bool,
+        flags: u32,
         fill: impl FnOnce(Room) -> Result<()>,
     ) -> Result<()> {
         let (layout, adds_class) = (self.layout, class == self.all().classes());
@@ -138,10 +138,7 @@ impl<B: AsRef<[u8]> + AsMut<[u8]>> Enrolled<B> {
         let mut room = self.room(length)?;
         room.fill(0);
         let mut next = |length: usize| room.split_off_mut(..length).unwrap_or_default();
-        write_words(
-            next(8),
-            &[class as u32 | if out_of_range { OUT_OF_RANGE } else { 0 }, label.len() as u32],
-        );
+        write_words(next(8), &[class as u32 | flags, label.len() as u32]);
         next(label.len()).copy_from(label);
         let filled = fill(Room { cones: next(layout.cone_bytes), floats: room.as_chunks_mut().0 });
         if filled.is_ok() {

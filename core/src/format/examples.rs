@@ -7,6 +7,8 @@ use crate::spec::{EnrolledCount, ModelSpec, View};
 
 /// The bit of an example's first word that marks it as outside the range of training.
 pub(crate) const OUT_OF_RANGE: u32 = 1 << 31;
+/// The bit that marks an example as part of a normal that takes the place of the trained one.
+pub(crate) const OWN_NORMAL: u32 = 1 << 30;
 
 /// The sizes that the layout of an example takes from its model.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,13 +45,15 @@ impl Layout {
 
 /// Returns the shape in which an example stores its cone of one view.
 pub(crate) const fn cone_shape(spec: &ModelSpec, view: &View) -> Shape {
-    Shape { rows: view.cone.rank(), columns: view.dimensions(), precision: spec.precision }
+    let rows = if view.is_timed() { view.reference_rank } else { view.cone.rank() };
+    Shape { rows, columns: view.dimensions(), precision: spec.precision }
 }
 
 /// One enrolled example.
 pub(crate) struct Example<'a> {
     pub class: usize,
     pub out_of_range: bool,
+    pub own_normal: bool,
     /// The label, if this example added its class.
     label: Option<&'a [u8]>,
     cones: &'a [u8],
@@ -118,7 +122,8 @@ impl<'a> Walk<'a> {
     const fn step(&mut self) -> Option<Example<'a>> {
         let Self { mut rest, layout, mut count } = *self;
         let (Some(first), Some(label_bytes)) = (word(&mut rest), word(&mut rest)) else { return None };
-        let (class, known) = ((first & !OUT_OF_RANGE) as usize, layout.trained_classes + count.classes);
+        let (class, known) =
+            ((first & !(OUT_OF_RANGE | OWN_NORMAL)) as usize, layout.trained_classes + count.classes);
         count.examples += 1;
         count.classes += (class == known) as usize;
         let (Some(label), Some(cones), Some(floats), true) = (
@@ -133,6 +138,7 @@ impl<'a> Walk<'a> {
         Some(Example {
             class,
             out_of_range: first & OUT_OF_RANGE != 0,
+            own_normal: first & OWN_NORMAL != 0,
             label: if class == known { Some(label) } else { None },
             cones,
             floats: floats.as_chunks().0,

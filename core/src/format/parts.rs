@@ -1,6 +1,6 @@
 //! The tables of a model: the tag of each, and its shape under a spec.
 
-use crate::spec::{Comparison, MAX_VIEWS, ModelSpec, Precision, Readout, Space, Tag, View};
+use crate::spec::{Comparison, FrontEnd, MAX_VIEWS, ModelSpec, Precision, Readout, Space, Tag, View};
 
 macro_rules! parts {
     ($(#[$doc:meta])* $name:ident { $($(#[$part_doc:meta])* $part:ident = $tag:literal,)* }) => {
@@ -53,17 +53,17 @@ parts! {
 parts! {
     /// A table that each view has.
     ViewPart {
-        /// A row of offsets and a row of scales.
+        /// A row of offsets and a row of scales, or each channel's offset and scale in a signal.
         Standardisation = b"norm",
         /// The least and the greatest of each standardised value in training.
         Range = b"rang",
-        /// The map into the space of comparison.
+        /// The map into the space of comparison. That of a timed view starts with its centre.
         Projection = b"proj",
         /// The weight of each canonical angle.
         AngleWeights = b"angl",
         /// Each reference's class and rank.
         References = b"refs",
-        /// Each reference's generators.
+        /// Each reference's generators, or the dictionary of a timed view.
         Generators = b"gens",
         /// Each reference's mixing, transposed.
         Mixings = b"mixs",
@@ -113,6 +113,7 @@ impl Part {
                 Shape { rows: classes, columns: references, precision }
             }
             (Self::Bias, _) => Shape::words(spec.biased as usize, classes),
+            (Self::Explained, Readout::Novelty { references, .. }) => Shape::words(references, references),
             (Self::Explained, _) => Shape { rows: spec.learning.explained, columns: classes, precision },
             _ => Shape::words(0, 0),
         }
@@ -135,19 +136,28 @@ impl ViewPart {
         let (references, precision) = (spec.readout.references(), spec.precision);
         let generators = references.saturating_mul(view.reference_rank);
         match self {
+            Self::Standardisation if matches!(view.front_end, FrontEnd::Signal { .. }) => {
+                Shape::words(spec.features, 2)
+            }
             Self::Standardisation if view.normalisation.standardised => {
                 Shape::words(2, view.front_end.outputs())
             }
             Self::Projection if matches!(view.space, Space::Projected { .. }) => {
                 Shape { rows: view.dimensions(), columns: view.cone_dimensions(), precision }
             }
+            Self::Projection if view.is_timed() => {
+                Shape { rows: view.dimensions() - 1, columns: view.cone_dimensions(), precision }
+            }
             Self::AngleWeights => match view.comparison {
                 Comparison::Spans { angles: Some(angles) } => Shape::words(1, angles),
                 _ => Shape::words(0, 0),
             },
             Self::References => Shape::words(1, references),
+            Self::Generators if view.is_timed() && references == 0 => {
+                Shape { rows: view.folded_length(), columns: view.dimensions(), precision }
+            }
             Self::Generators => Shape { rows: generators, columns: view.dimensions(), precision },
-            Self::Mixings if matches!(precision, Precision::Float) => {
+            Self::Mixings if matches!(precision, Precision::Float) && !view.is_timed() => {
                 Shape::words(generators, view.reference_rank)
             }
             Self::Folded if matches!(spec.readout, Readout::Folded) => {

@@ -3,3 +3,4 @@
 mod fft;
 pub mod mel;
 pub(crate) mod normalise;
+pub(crate) mod signal;

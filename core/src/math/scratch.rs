@@ -119,6 +119,12 @@ impl<'a, T> Scratch<'a, T> {
         Ok(Self { reals: self.reals(need.reals)?, indices: self.indices(need.indices)? })
     }
 
+    /// Takes `N` integers off the front. It fails if fewer are left.
+    #[inline(always)]
+    pub(crate) fn counters<const N: usize>(&mut self) -> Result<&'a mut [u32; N]> {
+        self.indices(N)?.first_chunk_mut().ok_or(Error::Empty)
+    }
+
     /// Sets every integer to zero.
     #[inline]
     pub fn clear_indices(&mut self) {

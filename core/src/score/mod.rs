@@ -1,7 +1,10 @@
 //! From cones to an answer: similarities, read-out, decision.
 
 pub(crate) mod answer;
+pub(crate) mod bump;
 mod correction;
+pub(crate) mod novelty;
 pub(crate) mod range;
 pub(crate) mod scorer;
 mod similarity;
+pub(crate) mod timed;

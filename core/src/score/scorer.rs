@@ -1,11 +1,14 @@
 //! From one cone a view to an answer: projection, similarities, read-out, decision.
 
 use super::answer::{Answer, best};
-use super::{correction, range, similarity};
+use super::timed::{self, TimedCone};
+use super::{correction, novelty, range, similarity};
 use crate::angles::Search;
+use crate::cone::builder::ConeBuilder;
 use crate::cone::prepared::PreparedCone;
 use crate::format::examples::Examples;
 use crate::format::parts::{Part, ViewPart};
+use crate::math::slice::Slice;
 use crate::math::vector::add;
 use crate::model::StoredView;
 use crate::spec::{Comparison, Decision, ModelSpec, Precision, Readout, Space};
@@ -46,6 +49,11 @@ impl<'a, 'm> Scorer<'a, 'm> {
         let examples = spec.enrolled.examples.saturating_add(enrolled);
         let (mut views, mut passing) = (spec.views.as_slice(), Need::new(0, 0));
         while let [view, rest @ ..] = views {
+            views = rest;
+            if view.is_timed() {
+                passing = passing.or(ConeBuilder::timed_need(view)).or(timed::need(view, spec.classes));
+                continue;
+            }
             let (rank, dimensions) = (view.cone.rank(), view.dimensions());
             let mut comparing = PreparedCone::<T>::loading_need(rank).or(match spec.readout {
                 Readout::Folded => {
@@ -62,7 +70,6 @@ impl<'a, 'm> Scorer<'a, 'm> {
             }
             let ranging = Need::new(if view.range.is_some() { view.cone_dimensions() } else { 0 }, 0);
             passing = passing.or(ranging).or(PreparedCone::<T>::need(rank, dimensions).and(comparing));
-            views = rest;
         }
         // Each example has a similarity, and may add a class, which has a score and a nearest similarity.
         let lists = spec.readout.references().saturating_add(2 * spec.classes + spec.learning.explained);
@@ -81,7 +88,16 @@ impl<'a, 'm> Scorer<'a, 'm> {
         'm: 'r,
     {
         let (spec, examples) = (self.model.header(), self.examples);
-        let Scored { scores, nearest, has_direction, in_range, .. } = self.score(cones, &mut scratch)?;
+        let (own_normal, decision) = match (spec.readout, spec.decision) {
+            (Readout::Novelty { margin, .. }, Decision::Threshold(trained)) => (
+                novelty::has_own_normal(examples),
+                Decision::Threshold(novelty::own_threshold(spec, examples, margin).unwrap_or(trained)),
+            ),
+            (Readout::Novelty { .. }, decision) => (novelty::has_own_normal(examples), decision),
+            (_, decision) => (false, decision),
+        };
+        let Scored { scores, nearest, has_direction, in_range, .. } =
+            self.score(cones, own_normal, &mut scratch)?;
         if examples.count.classes > 0 {
             correction::level(scores, spec, examples);
         }
@@ -99,7 +115,7 @@ impl<'a, 'm> Scorer<'a, 'm> {
         let in_range =
             in_range || examples.iter().any(|example| example.class == class && example.out_of_range);
         let accepted = has_direction
-            && match spec.decision {
+            && match decision {
                 Decision::AcceptAll => true,
                 Decision::InRange => in_range,
                 Decision::Threshold(threshold) => in_range && confidence >= T::from_f32(threshold),
@@ -113,6 +129,7 @@ impl<'a, 'm> Scorer<'a, 'm> {
     pub(crate) fn score<'s, T: Real>(
         self,
         cones: &[WeightedCone<T>],
+        own_normal: bool,
         scratch: &mut Scratch<'s, T>,
     ) -> Result<Scored<'s, T>> {
         let (model, spec, classes) = (self.model, self.model.header(), self.examples.classes());
@@ -130,6 +147,20 @@ impl<'a, 'm> Scorer<'a, 'm> {
         let (mut has_direction, mut in_range) = (false, true);
         for (view, &cone) in model.views().zip(cones) {
             let mut scratch = scratch.reborrow();
+            if model.is_timed(view.spec) {
+                let mut input = TimedCone::new(view, cone.generators, &mut scratch)?;
+                has_direction = true;
+                if compared > 0 {
+                    input.compare(
+                        similarity::references(view, self.examples).map(|stored| stored.generators),
+                        similarities,
+                    );
+                }
+                if spec.readout == Readout::Folded {
+                    in_range &= input.add_folded(scores, scratch)?;
+                }
+                continue;
+            }
             if view.spec.range.is_some() {
                 in_range &=
                     range::contains(view, cone, scratch.reborrow().reals(view.spec.cone_dimensions())?);
@@ -155,6 +186,16 @@ impl<'a, 'm> Scorer<'a, 'm> {
                 model.table(Part::Readout).products(Rows::single(similarities), scores, classes)
             }
             Readout::Folded => {}
+            Readout::Novelty { references, .. } => {
+                let (trained, kernels) = similarities.cut_mut(references);
+                model.table(Part::Explained).products(Rows::single(trained), explained, references);
+                if own_normal {
+                    novelty::forget_trained(explained, kernels, self.examples);
+                }
+                correction::correct(&mut [], kernels, explained, self.examples);
+                scores.fill(T::dot(explained, explained) + T::dot(kernels, kernels));
+                return Ok(Scored { scores, similarities, explained, nearest, has_direction, in_range });
+            }
         }
         model.table(Part::Explained).products(Rows::single(scores), explained, classes);
         let biases = model.bytes(Part::Bias).as_chunks::<4>().0;
@@ -217,6 +258,17 @@ impl<'a, 'm> Scorer<'a, 'm> {
         prepare(self.model.view(view).ok_or(Error::Empty)?, cone, scratch)
     }
 
+    /// Takes a cone into the space of a timed view. It fails as [`answer`](Self::answer) does.
+    #[cfg(feature = "std")]
+    pub fn timed<'s, T: Real>(
+        self,
+        view: usize,
+        features: Rows<T>,
+        scratch: &mut Scratch<'s, T>,
+    ) -> Result<TimedCone<'a, 's, T>> {
+        TimedCone::new(self.model.view(view).ok_or(Error::Empty)?, features, scratch)
+    }
+
     /// Writes what a kernel read-out weighs of one view: its weighted similarity to each reference, or its
     /// folded values. It fails as [`answer`](Self::answer) does.
     #[cfg(feature = "std")]
@@ -228,8 +280,19 @@ impl<'a, 'm> Scorer<'a, 'm> {
         mut scratch: Scratch<T>,
     ) -> Result<()> {
         let view = self.model.view(view).ok_or(Error::Empty)?;
-        let mut input = prepare(view, cone, &mut scratch)?;
         out.fill(T::zero());
+        if view.spec.is_timed() {
+            let mut input = TimedCone::new(view, cone.generators, &mut scratch)?;
+            match view.model.readout {
+                Readout::Folded => input.fold(out),
+                _ => input.compare(
+                    similarity::references(view, self.examples).map(|stored| stored.generators),
+                    out,
+                ),
+            }
+            return Ok(());
+        }
+        let mut input = prepare(view, cone, &mut scratch)?;
         match view.model.readout {
             Readout::Folded => input.fold(scratch, |start, values| {
                 add(out.get_mut(start..).unwrap_or_default(), T::one(), values);
@@ -246,7 +309,7 @@ fn prepare<'s, T: Real>(
 ) -> Result<PreparedCone<'s, T>> {
     let mut input = PreparedCone::new(view.spec.cone.rank(), view.spec.dimensions(), scratch)?;
     match view.spec.space {
-        Space::Own => input.load(cone, view.spec.comparison, scratch.reborrow())?,
+        Space::Own | Space::Timed { .. } => input.load(cone, view.spec.comparison, scratch.reborrow())?,
         Space::Projected { .. } => {
             input.project(cone, view.table(ViewPart::Projection), view.spec, scratch.reborrow())?
         }

@@ -15,7 +15,7 @@ use crate::{Element, Need, Real, Result, Rows, Scratch};
 #[derive(Clone, Copy)]
 pub(super) struct Reference<'a> {
     pub class: usize,
-    generators: Table<'a>,
+    pub generators: Table<'a>,
     /// Its transposed mixing and its rank, where those were worth storing.
     mixing: Option<(Table<'a>, usize)>,
     /// The weights of its canonical angles, unless they all count equally.
@@ -32,7 +32,7 @@ pub(super) fn references<'a>(
     let angle_weights = weighted.then(|| view.bytes(ViewPart::AngleWeights).as_chunks().0);
     let trained = view.references().enumerate().map(move |(index, (class, rank))| {
         let rows = index * view.spec.reference_rank..(index + 1) * view.spec.reference_rank;
-        let has_mixing = view.model.precision == Precision::Float;
+        let has_mixing = view.model.precision == Precision::Float && !view.spec.is_timed();
         let mixing = has_mixing.then(|| (view.table(ViewPart::Mixings).slice(rows.clone()), rank));
         Reference { class, generators: view.table(ViewPart::Generators).slice(rows), mixing, angle_weights }
     });

@@ -8,11 +8,14 @@ mod readout;
 mod section;
 mod view;
 
+pub use crate::frontend::signal::Summary;
 pub use method::{InputCone, Method};
 pub use preprocessing::{ImageFeatures, Preprocessing};
 pub use readout::{Decision, Learning, Readout};
 pub(crate) use section::{Settings, Tag, code, optional, within};
-pub use view::{Comparison, Cone, FrontEnd, Normalisation, Range, SoftSpan, Space, View, Views};
+pub use view::{
+    Comparison, Cone, FrontEnd, MAX_CHANNELS, Normalisation, Range, SoftSpan, Space, View, Views,
+};
 
 /// The most values in a frame.
 pub const MAX_FEATURES: usize = 1 << 20;
@@ -109,6 +112,9 @@ impl ModelSpec {
             let suits_readout = match (view.comparison, self.readout) {
                 (Comparison::SoftSpans(kernel), Readout::Folded) => kernel.bend == 0.0,
                 (Comparison::SoftSpans(_), _) => true,
+                (Comparison::Bumps { entries, .. }, readout) => {
+                    (entries > 0) == matches!(readout, Readout::Folded)
+                }
                 (_, Readout::Folded) => false,
                 (Comparison::Cones { shortlist: Some(length), .. }, readout) => {
                     !several && !readout.is_kernel() && length <= readout.references()
@@ -125,7 +131,15 @@ impl ModelSpec {
             && self.preprocessing.suits(self.features)
             && (matches!(self.readout, Readout::Folded) || self.readout.references() > 0)
             && (self.readout.is_kernel() || !self.biased)
-            && self.learning.is_valid(self.classes)
+            && match self.readout {
+                Readout::Novelty { references, margin } => {
+                    self.classes == 1
+                        && self.learning.explained == references
+                        && margin.is_finite()
+                        && self.learning.is_valid(references)
+                }
+                _ => self.learning.is_valid(self.classes),
+            }
             && self.decision.is_valid()
     }
 }

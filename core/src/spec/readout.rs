@@ -3,7 +3,7 @@
 use super::Settings;
 
 /// How similarities become class scores.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Readout {
     /// A class scores as its most similar reference.
@@ -18,6 +18,13 @@ pub enum Readout {
     },
     /// A ridge read-out with its references folded into one table of weights a view.
     Folded,
+    /// The only class scores the share of a set that lies within the span of the references.
+    Novelty {
+        /// The number of reference cones in each view.
+        references: usize,
+        /// How many standard deviations below its examples' scores a normal learnt later puts its threshold.
+        margin: f32,
+    },
 }
 
 impl Readout {
@@ -27,13 +34,16 @@ impl Readout {
             Self::Nearest { .. } => "nearest reference",
             Self::Ridge { .. } => "kernel ridge",
             Self::Folded => "folded ridge",
+            Self::Novelty { .. } => "novelty",
         }
     }
 
     /// Returns the number of reference cones in each view.
     pub const fn references(self) -> usize {
         match self {
-            Self::Nearest { references } | Self::Ridge { references } => references,
+            Self::Nearest { references } | Self::Ridge { references } | Self::Novelty { references, .. } => {
+                references
+            }
             Self::Folded => 0,
         }
     }
@@ -56,6 +66,9 @@ impl Readout {
     pub(crate) const fn decode(section: &Settings) -> Option<Self> {
         match (&section.tag, section.words()) {
             (b"READ", &[kind, references]) => Self::from_words(kind, references),
+            (b"NOVL", &[references, margin]) => {
+                Some(Self::Novelty { references: references as usize, margin: f32::from_bits(margin) })
+            }
             _ => None,
         }
     }
@@ -65,6 +78,9 @@ impl Readout {
             Self::Nearest { .. } => 0,
             Self::Ridge { .. } => 1,
             Self::Folded => 2,
+            Self::Novelty { references, margin } => {
+                return Settings::new(b"NOVL", [references as u32, margin.to_bits()]);
+            }
         };
         Settings::new(b"READ", [kind, self.references() as u32])
     }

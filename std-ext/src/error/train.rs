@@ -1,6 +1,6 @@
 //! Why a model could not be trained or evaluated.
 
-use conekit_core::spec::{MAX_CLASSES, MAX_FEATURES, Method};
+use conekit_core::spec::{MAX_CHANNELS, MAX_CLASSES, MAX_FEATURES, Method};
 
 /// Why a model could not be trained or evaluated.
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -12,8 +12,8 @@ pub enum TrainError {
     /// There are no test sets, or no splits.
     #[error("there are no sets to test on")]
     NoTests,
-    /// All sets have one label.
-    #[error("every set has the label {label:?}; a classifier needs sets of at least two classes")]
+    /// All sets have one label, and the method needs two.
+    #[error("every set has the label {label:?}; only the method auto can learn from one class")]
     OneClass {
         /// The label.
         label: String,
@@ -33,6 +33,20 @@ pub enum TrainError {
         classes: usize,
         /// The most that it takes.
         most: usize,
+    },
+    /// There are more classes than a model that uses the order of frames takes.
+    #[error("a model that uses the order of frames takes at most {most} classes, not {classes}")]
+    TooManyForOrder {
+        /// The number of classes.
+        classes: usize,
+        /// The most that it takes.
+        most: usize,
+    },
+    /// Frames have more values than a signal may, and their order was to count.
+    #[error("frames have {channels} values, and their order can count only up to {MAX_CHANNELS}")]
+    TooManyChannels {
+        /// The values in a frame.
+        channels: usize,
     },
     /// Frames have more values than any model takes.
     #[error("its frames have {features} values, and the limit is {MAX_FEATURES}")]

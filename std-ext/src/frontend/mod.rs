@@ -2,5 +2,6 @@
 
 pub(crate) mod columns;
 pub mod resample;
+pub(crate) mod signal;
 pub(crate) mod sound;
 pub(crate) mod standardise;

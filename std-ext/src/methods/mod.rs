@@ -2,5 +2,7 @@
 
 pub mod discriminant;
 pub mod kernel;
+pub(crate) mod kmeans;
 pub mod nmf;
+pub(crate) mod ridge;
 pub(crate) mod whiten;

@@ -72,6 +72,16 @@ impl Recognizer {
         Ok(())
     }
 
+    /// Learns the frames so far as an example of a new normal, and starts a new set.
+    ///
+    /// Such examples take the place of the normal that a model of one class was trained on. It fails if there are no
+    /// frames, or the model has several classes.
+    pub fn learn_normal(&mut self) -> Result<()> {
+        let learnt = self.model.clone().learnt(1, 0, |store| Ok(self.core()?.learn_normal(store)?))?;
+        *self = Self::new(learnt)?;
+        Ok(())
+    }
+
     /// Forgets the set, to start the next one.
     pub fn reset(&mut self) {
         self.core().iter_mut().for_each(conekit_core::Recognizer::reset);

@@ -9,17 +9,28 @@ impl Model {
     pub fn summary(&self) -> String {
         let spec = self.header();
         let describe = |view: &View| {
+            let share =
+                if spec.views.len() > 1 { format!(" ({:.0}%)", 100.0 * view.weight) } else { String::new() };
+            if view.is_timed() {
+                return format!("timed cones of {}{share}", view.front_end.name());
+            }
             let (comparison, rank, dimensions) =
                 (view.comparison.name(), view.reference_rank, view.dimensions());
             let plural = if dimensions == 1 { "" } else { "s" };
-            let share =
-                if spec.views.len() > 1 { format!(" ({:.0}%)", 100.0 * view.weight) } else { String::new() };
             format!(
                 "{comparison} of {} at rank {rank} in {dimensions} dimension{plural}{share}",
                 view.front_end.name()
             )
         };
         let views: Vec<_> = spec.views.iter().map(describe).collect();
-        format!("{}, with a {} read-out", views.join(" and "), spec.readout.name())
+        let views = Vec::from_iter(views.iter().enumerate().map(|(index, view)| match index {
+            0 => view.as_str(),
+            _ => view.trim_start_matches("timed cones of "),
+        }));
+        let views = match views.split_last() {
+            Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+            _ => views.concat(),
+        };
+        format!("{views}, with a {} read-out", spec.readout.name())
     }
 }

@@ -5,14 +5,16 @@
 
 use conekit_core::spec::{Comparison, Readout, SoftSpan};
 
-use super::cross_validation::run_each;
-use crate::Result;
+use super::cross_validation::{SAMPLE, folds, run_each};
 use crate::train::cache::ConeCache;
+use crate::train::calibrate::HeldOut;
 use crate::train::examples::Examples;
 use crate::train::fit::draft;
 use crate::train::options::Options;
 use crate::train::readout::describe;
 use crate::train::recipe::{KERNEL_CLASSES, Recipe};
+use crate::train::timed::folded::{held_out, regression};
+use crate::{Matrix, Method, Result};
 
 // These were chosen on views of objects, spoken digits and muscle signals.
 
@@ -29,6 +31,8 @@ const MOST_BEND: f64 = 0.25;
 const FULL_BEND_LIKENESS: f64 = 0.5;
 /// Enough sets to see how alike the classes' spans are.
 const BEND_SETS: usize = 200;
+/// The fewest sets that a glance takes.
+const GLANCED_SETS: usize = 64;
 
 pub(super) fn choose(options: &Options, examples: &Examples) -> Result<Recipe> {
     let with = |softness, bend| {
@@ -50,6 +54,24 @@ pub(super) fn choose(options: &Options, examples: &Examples) -> Result<Recipe> {
     }
     let held = run_each(&[sharp.clone(), soft.clone()], examples)?;
     Ok(if held[1].squared_error() < FAR_LESS * held[0].squared_error() { soft } else { sharp })
+}
+
+/// Returns a quick cross-validation of one middling setting, on a sample of the sets.
+pub(super) fn glance(options: &Options, examples: &Examples) -> Result<HeldOut> {
+    let sample = examples.sample((examples.list.len() / 4).clamp(GLANCED_SETS, SAMPLE));
+    let (mut recipe, all) = (Recipe::of(options, &sample), sample.all());
+    let kernel = SoftSpan { softness: (SHARP * SOFT).sqrt(), bend: MOST_BEND as f32, sharpness: SHARPNESS };
+    recipe.views[0].view.comparison = Comparison::SoftSpans(kernel);
+    recipe.readout = Readout::Ridge { references: all.len() };
+    let cache = ConeCache::new(&sample, &recipe)?;
+    let draft = draft(&recipe, &cache, &all)?.write_as(0)?;
+    let kernel = describe(&draft, &cache, &all)?;
+    let (ridge, folds) = (f64::from(draft.header().learning.ridge), folds(Method::Auto, &sample));
+    let penalty = Matrix::from_fn(all.len(), all.len(), |a, b| {
+        ridge * (kernel.row(a)[b] + if a == b { ridge } else { 0.0 })
+    });
+    let scores = held_out(&regression(&kernel.cast(), &sample, &penalty)?, &sample, &folds)?;
+    Ok(HeldOut::of_scores(&scores, &sample, &folds))
 }
 
 /// Returns the bend. The more a set's straight span looks like another class's, the more the kernel must bend.

@@ -5,11 +5,11 @@
 use conekit_core::spec::{Comparison, Cone, FrontEnd, Precision, Readout, SoftSpan};
 
 use super::cross_validation::best;
+use crate::Result;
 use crate::train::calibrate::HeldOut;
 use crate::train::examples::Examples;
 use crate::train::options::Options;
 use crate::train::recipe::{Recipe, Sizer, ViewRecipe, with_references};
-use crate::{Result, TrainError};
 
 const RANKS: [usize; 10] = [1, 2, 3, 4, 6, 8, 9, 10, 12, 16];
 /// How many of the best by merit are tried, of each read-out.
@@ -21,17 +21,15 @@ const FOLDED_SOFTNESS: f32 = 0.02;
 
 /// The most bytes of flash and of scratch.
 pub(super) struct Budget<'a> {
-    size: usize,
-    scratch: usize,
+    options: &'a Options,
     fixed_rank: bool,
     sizer: Sizer<'a>,
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(options: &Options, examples: &'a Examples<'a>) -> Self {
+    pub fn new(options: &'a Options, examples: &'a Examples<'a>) -> Self {
         Self {
-            size: options.max_size.unwrap_or(usize::MAX),
-            scratch: options.max_scratch.unwrap_or(usize::MAX),
+            options,
             fixed_rank: options.rank.or(options.input_rank).is_some(),
             sizer: Sizer::new(examples),
         }
@@ -58,17 +56,13 @@ impl<'a> Budget<'a> {
         }
         // Squared error separates close recipes far better than a count of misses, where scores aim at 0 and 1.
         let loss = if full.readout.is_kernel() { HeldOut::squared_error } else { HeldOut::error_rate };
-        best(shortlist, self.sizer.examples, loss)?.ok_or_else(|| self.refusal(&smaller).into())
-    }
-
-    fn costs(&self, recipe: &Recipe) -> (usize, usize) {
-        let spec = self.sizer.largest(recipe);
-        (spec.file_bytes(), spec.scratch_bytes::<f32>(0))
+        best(shortlist, self.sizer.examples, loss)?.ok_or_else(|| {
+            self.options.refusal(smaller.iter().map(|recipe| self.sizer.largest(recipe))).into()
+        })
     }
 
     fn allows(&self, recipe: &Recipe) -> bool {
-        let (size, scratch) = self.costs(recipe);
-        size <= self.size && scratch <= self.scratch
+        self.options.allows(&self.sizer.largest(recipe))
     }
 
     /// Returns the recipe with as many references, or folded axes, as fit.
@@ -85,17 +79,6 @@ impl<'a> Budget<'a> {
         .collect();
         let fitting = sizes.partition_point(|&size| self.allows(&grown(size)));
         sizes.get(fitting.checked_sub(1)?).map(|&size| grown(size))
-    }
-
-    fn refusal(&self, recipes: &[Recipe]) -> TrainError {
-        let costs = || recipes.iter().map(|recipe| self.costs(recipe));
-        match costs().filter(|&(_, scratch)| scratch <= self.scratch).map(|(size, _)| size).min() {
-            Some(least) => TrainError::Size { limit: self.size, least },
-            None => TrainError::Scratch {
-                limit: self.scratch,
-                least: costs().map(|cost| cost.1).min().unwrap_or(0),
-            },
-        }
     }
 
     /// Returns every quantized variant of a recipe's first view, with the fewest references or folded axes.

@@ -15,6 +15,8 @@ use crate::{Method, Result, Workspace};
 /// `auto` stakes its choice on the folds. For a named method three do, at a third of the cost of five.
 const AUTO_FOLDS: usize = 5;
 const NAMED_FOLDS: usize = 3;
+/// A fold of one class must keep nearly all references, or its scores would run low. Its fit costs little.
+const NORMAL_FOLDS: usize = 20;
 /// Where sets are few and a fit is quick, up to this many groups are each held out alone.
 const GROUP_FOLDS: usize = 10;
 /// No further fold of sets is run once this many have been held out. Every fold of groups is.
@@ -22,7 +24,7 @@ const ENOUGH: usize = 300;
 /// The most sets that one fold is judged on, or one a class.
 const MOST_JUDGED: usize = 1000;
 /// The most sets that recipes are compared on.
-const SAMPLE: usize = 600;
+pub(super) const SAMPLE: usize = 600;
 
 /// Fits a recipe to each fold, and judges it on the sets held out.
 pub(crate) fn run(recipe: &Recipe, cache: &ConeCache) -> Result<HeldOut> {
@@ -76,7 +78,11 @@ pub(super) fn run_each(recipes: &[Recipe], examples: &Examples) -> Result<Vec<He
 
 /// Returns the folds that are worth running. Each holds out only the sets to judge it on: no copies.
 pub(crate) fn folds(method: Method, examples: &Examples) -> Folds {
-    let count = if method == Method::Auto { AUTO_FOLDS } else { NAMED_FOLDS };
+    let count = match method {
+        _ if examples.labels.len() == 1 => NORMAL_FOLDS,
+        Method::Auto => AUTO_FOLDS,
+        _ => NAMED_FOLDS,
+    };
     let mut folds =
         Folds::new(examples, count, if examples.list.len() <= SAMPLE { GROUP_FOLDS } else { count });
     let (most, mut judged) = (MOST_JUDGED / folds.groups.map_or(1, |_| folds.list.len()), 0);

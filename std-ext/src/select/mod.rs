@@ -4,6 +4,9 @@ mod auto;
 mod budget;
 pub(crate) mod cross_validation;
 mod grid;
+mod normal;
+mod order;
+mod signal;
 
 use conekit_core::spec::Method;
 
@@ -26,6 +29,15 @@ pub(crate) struct Candidate {
 
 /// Returns the best model that the options allow. Unless it is to `validate`, that spares the last folds.
 pub(crate) fn best(options: &Options, examples: &Examples, validate: bool) -> Result<Candidate> {
+    let timed = order::may_count(options, examples)?;
+    match examples.labels.len() {
+        1 => normal::best(options, examples, timed),
+        _ if timed => order::best(options, examples, || orderless(options, examples, true)),
+        _ => orderless(options, examples, validate),
+    }
+}
+
+fn orderless(options: &Options, examples: &Examples, validate: bool) -> Result<Candidate> {
     let recipe = recipe(options, examples)?;
     let cache = ConeCache::new(examples, &recipe)?;
     let held_out = || if validate { cross_validation::run(&recipe, &cache) } else { Ok(HeldOut::default()) };

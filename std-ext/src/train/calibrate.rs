@@ -4,10 +4,12 @@
 
 use std::fmt;
 
-use conekit_core::spec::Decision;
+use super::folds::Folds;
+use conekit_core::internal::novelty_threshold;
+use conekit_core::spec::{Decision, Readout};
 
 use super::examples::Examples;
-use crate::{Glitch, Model, Result};
+use crate::{Glitch, Matrix, Model, Result};
 
 /// Fewer held-out sets than this say next to nothing of accuracy.
 const TELLING: usize = 10;
@@ -58,6 +60,15 @@ impl HeldOut {
         Self { outcomes, counts, groups }
     }
 
+    /// Judges the scores of each fold's held-out sets in turn, whose greatest is the confidence.
+    pub fn of_scores(scores: &Matrix, examples: &Examples, folds: &Folds) -> Self {
+        let sets = folds.list.iter().flat_map(|fold| &fold.held).zip(scores.rows().iter());
+        let outcome = |(&set, scores): (&usize, &[f32])| {
+            Outcome::new(examples.class(set), scores, scores.iter().copied().fold(f32::MIN, f32::max))
+        };
+        Self::new(sets.map(outcome).collect(), examples.labels.len(), folds.groups)
+    }
+
     /// Returns the share of classes that had a set held out.
     fn coverage(&self) -> f64 {
         self.counts.iter().filter(|&&count| count > 0).count() as f64 / self.counts.len().max(1) as f64
@@ -103,6 +114,14 @@ impl HeldOut {
         Some(below.last().unwrap_or(least).0.confidence)
     }
 
+    /// Returns the threshold of one class with too few sets for a quantile: a `margin` below their scores.
+    fn extrapolated(&self, margin: f32) -> f32 {
+        /// With nothing held out, a normal set must lie mostly within the span of the one that there is.
+        const UNTRIED: f32 = 0.75;
+        let novelties = self.outcomes.iter().map(|outcome| 1.0 - outcome.confidence);
+        if self.outcomes.is_empty() { UNTRIED } else { novelty_threshold(novelties, margin) }
+    }
+
     /// Returns the decision for too few sets: it rejects only what is far from all of them.
     fn lenient(&self) -> Decision {
         let least = self.outcomes.iter().map(|outcome| outcome.confidence).reduce(f32::min);
@@ -135,6 +154,10 @@ impl Trained {
     /// Sets a model's decision by its held-out sets.
     pub(crate) fn new(model: &Model, held: &HeldOut, examples: &Examples, acceptance: f64) -> Result<Self> {
         let (held_out, quantile) = (held.outcomes.len(), held.quantile(acceptance));
+        let quantile = match model.header().readout {
+            Readout::Novelty { margin, .. } => Some(quantile.unwrap_or_else(|| held.extrapolated(margin))),
+            _ => quantile,
+        };
         let decision = match quantile {
             _ if acceptance == 1.0 => Decision::AcceptAll,
             Some(threshold) => Decision::Threshold(threshold),
@@ -143,7 +166,7 @@ impl Trained {
         let untested = examples.labels.iter().zip(&held.counts).filter(|&(_, &count)| count == 0);
         Ok(Self {
             model: model.changed(|spec| spec.decision = decision)?,
-            expected_accuracy: (held_out >= TELLING && held.is_fair())
+            expected_accuracy: (held_out >= TELLING && held.is_fair() && examples.labels.len() > 1)
                 .then(|| (1.0 - held.error_rate()).max(0.0)),
             held_out,
             groups: held.groups,
@@ -179,6 +202,14 @@ impl Trained {
 impl fmt::Display for Trained {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} chose {}.", self.model.header().method.name(), self.model.summary())?;
+        if let (1, Some(share)) = (self.model.header().classes, self.acceptance.filter(|&share| share < 1.0))
+        {
+            return write!(
+                f,
+                "With one class, it accepts about {:.0}% of normal sets, and flags the rest as anomalies.",
+                100.0 * share
+            );
+        }
         self.estimate(f)?;
         if self.held_out > 0 && !self.untested.is_empty() {
             let named: Vec<_> =

@@ -55,10 +55,8 @@ impl<'a> Examples<'a> {
             a.label.cmp(&b.label).then_with(|| contents(a, b)).then_with(|| a.group.cmp(&b.group))
         });
         let classes: Vec<_> = sets.chunk_by(|a, b| a.label == b.label).collect();
-        match classes.len() {
-            1 => return Err(TrainError::OneClass { label: first.label.clone() }.into()),
-            classes if classes > MAX_CLASSES => return Err(TrainError::TooManyClasses { classes }.into()),
-            _ => {}
+        if classes.len() > MAX_CLASSES {
+            return Err(TrainError::TooManyClasses { classes: classes.len() }.into());
         }
         let columns =
             Columns::of(&measured(classes.iter().map(|sets| sets.iter().map(|set| &set.frames).collect())));

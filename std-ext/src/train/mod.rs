@@ -7,6 +7,8 @@ pub(crate) mod examples;
 pub(crate) mod fit;
 pub(crate) mod folds;
 pub(crate) mod gain;
+pub(crate) mod novelty;
 pub(crate) mod options;
 pub(crate) mod readout;
 pub(crate) mod recipe;
+pub(crate) mod timed;

@@ -1,8 +1,11 @@
 //! What a caller asks of training, and which requests contradict each other.
 
-use conekit_core::spec::{InputCone, MAX_RANK, Method};
+use conekit_core::spec::{InputCone, MAX_RANK, Method, ModelSpec};
 
 use crate::{Result, TrainError};
+
+/// The share of known sets that a model accepts, unless another is asked for.
+const ACCEPTANCE: f64 = 0.95;
 
 /// What a reference cone stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,6 +14,15 @@ pub enum Cones {
     Class,
     /// One set.
     Set,
+}
+
+/// Whether the order of a set's frames counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// The frames are the samples of a signal, and become timed cones.
+    Use,
+    /// The frames are a set, which means the same in any order.
+    Ignore,
 }
 
 /// The settings of a `Trainer`, which documents each.
@@ -24,6 +36,7 @@ pub(crate) struct Options {
     pub dimensions: Option<usize>,
     pub shortlist: Option<usize>,
     pub cones: Option<Cones>,
+    pub order: Option<Order>,
     pub search: bool,
     pub max_size: Option<usize>,
     pub max_scratch: Option<usize>,
@@ -50,6 +63,35 @@ impl Options {
         !self.has_kernel() && !matches!(self.method, Method::Msm | Method::Cmsm)
     }
 
+    /// Whether no option is set that only an orderless view takes.
+    pub fn suits_timed_views(&self) -> bool {
+        self.method_to_run() == Method::Auto && self.rank.or(self.input_rank).is_none()
+    }
+
+    /// Returns the share of known sets to accept.
+    pub fn share_to_accept(&self) -> f64 {
+        self.acceptance.unwrap_or(ACCEPTANCE)
+    }
+
+    /// Whether a model is within the limits on size and scratch.
+    pub fn allows(&self, spec: &ModelSpec) -> bool {
+        self.max_size.is_none_or(|most| spec.file_bytes() <= most)
+            && self.max_scratch.is_none_or(|most| spec.scratch_bytes::<f32>(0) <= most)
+    }
+
+    /// Returns the error for limits that allow none of the smallest models.
+    pub fn refusal(&self, specs: impl Iterator<Item = ModelSpec>) -> TrainError {
+        let [size, scratch] = [self.max_size, self.max_scratch].map(|most| most.unwrap_or(usize::MAX));
+        let costs: Vec<_> = specs.map(|spec| (spec.file_bytes(), spec.scratch_bytes::<f32>(0))).collect();
+        match costs.iter().filter(|cost| cost.1 <= scratch).map(|cost| cost.0).min() {
+            Some(least) => TrainError::Size { limit: size, least },
+            None => TrainError::Scratch {
+                limit: scratch,
+                least: costs.iter().map(|cost| cost.1).min().unwrap_or(0),
+            },
+        }
+    }
+
     fn ranks_differ(&self) -> bool {
         self.rank.zip(self.input_rank).is_some_and(|(rank, input_rank)| rank != input_rank)
     }
@@ -73,6 +115,14 @@ impl Options {
         }
         let (kernel, by_cones) = (self.has_kernel(), self.has_cone_angles());
         let conflicts = [
+            (
+                self.order == Some(Order::Use) && self.method != Method::Auto,
+                "ignores the order of frames; only auto can use it",
+            ),
+            (
+                self.order == Some(Order::Use) && !self.suits_timed_views(),
+                "takes no ranks or options of cones where it uses the order of frames",
+            ),
             (self.search && self.method == Method::Auto, "makes its own search; name a method to search"),
             (self.shortlist.is_some() && !by_cones, "has no cone angles, so it takes no shortlist"),
             (

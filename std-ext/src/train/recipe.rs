@@ -140,8 +140,13 @@ impl Recipe {
         if !self.readout.is_kernel() || matches!(self.views[0].view.comparison, Comparison::Spans { .. }) {
             return 0;
         }
-        classes.min(if self.precision == Precision::Quantized { 12 } else { 64 })
+        most_explained(classes, self.precision)
     }
+}
+
+/// Returns how many directions a kernel read-out stores for enrolment, which would otherwise be one a class.
+pub(crate) fn most_explained(classes: usize, precision: Precision) -> usize {
+    classes.min(if precision == Precision::Quantized { 12 } else { 64 })
 }
 
 /// Returns the same kind of read-out with another number of references.

@@ -1,6 +1,6 @@
 //! How a view compares two cones.
 
-use crate::spec::{MAX_RANK, Settings, code, optional, within};
+use crate::spec::{MAX_FEATURES, MAX_RANK, Settings, code, optional, within};
 
 /// The shape of the soft span kernel.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -47,6 +47,15 @@ pub enum Comparison {
         /// How many starts the search for each angle takes.
         starts: usize,
     },
+    /// By the mean bump between the points of two timed cones.
+    Bumps {
+        /// The factor on a difference in features.
+        gain: f32,
+        /// The factor on a difference in time, as a share of the take.
+        timing: f32,
+        /// The points in the dictionary of a folded read-out. Other read-outs have none.
+        entries: usize,
+    },
 }
 
 impl Comparison {
@@ -56,6 +65,7 @@ impl Comparison {
             Self::SoftSpans(_) => "soft spans",
             Self::Spans { .. } => "canonical angles",
             Self::Cones { .. } => "cone angles",
+            Self::Bumps { .. } => "bumps",
         }
     }
 
@@ -78,6 +88,11 @@ impl Comparison {
     pub(super) const fn decode(section: &Settings) -> Option<Self> {
         Some(match (&section.tag, section.words()) {
             (b"SOFT", &[a, b, c]) => Self::SoftSpans(SoftSpan::from_words([a, b, c])),
+            (b"BUMP", &[gain, timing, entries]) => Self::Bumps {
+                gain: f32::from_bits(gain),
+                timing: f32::from_bits(timing),
+                entries: entries as usize,
+            },
             (b"SPAN", &[angles]) => Self::Spans { angles: optional(angles) },
             (b"ANGL", &[angles, shortlist, starts]) => Self::Cones {
                 angles: optional(angles),
@@ -94,6 +109,9 @@ impl Comparison {
                 Settings::new(b"SOFT", [softness, bend, sharpness].map(f32::to_bits))
             }
             Self::Spans { angles } => Settings::new(b"SPAN", [code(angles)]),
+            Self::Bumps { gain, timing, entries } => {
+                Settings::new(b"BUMP", [gain.to_bits(), timing.to_bits(), entries as u32])
+            }
             Self::Cones { angles, shortlist, starts } => {
                 Settings::new(b"ANGL", [code(angles), code(shortlist), starts as u32])
             }
@@ -105,6 +123,9 @@ impl Comparison {
             && match self {
                 Self::SoftSpans(kernel) => kernel.is_valid(),
                 Self::Spans { .. } => true,
+                Self::Bumps { gain, timing, entries } => {
+                    matches!((gain, timing, entries), (0.0..=f32::MAX, 0.0..=f32::MAX, ..=MAX_FEATURES))
+                }
                 Self::Cones { starts, .. } => within(starts, 1, 2 * MAX_RANK),
             }
     }

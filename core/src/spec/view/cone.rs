@@ -13,6 +13,11 @@ pub enum Cone {
         /// The most generators.
         rank: usize,
     },
+    /// Generators that stand for equal stretches of the take, in order.
+    Timed {
+        /// The number of generators.
+        rank: usize,
+    },
 }
 
 impl Cone {
@@ -20,13 +25,14 @@ impl Cone {
     pub const fn name(self) -> &'static str {
         match self {
             Self::Orderless { way, .. } => way.name(),
+            Self::Timed { .. } => "timed",
         }
     }
 
     /// Returns the most generators that the cone can have.
     pub const fn rank(self) -> usize {
         match self {
-            Self::Orderless { rank, .. } => rank,
+            Self::Orderless { rank, .. } | Self::Timed { rank } => rank,
         }
     }
 
@@ -43,6 +49,7 @@ impl Cone {
     pub(super) const fn decode(section: &Settings) -> Option<Self> {
         match (&section.tag, section.words()) {
             (b"CONE", &[way, rank]) => Self::from_words(way, rank),
+            (b"TIME", &[rank]) => Some(Self::Timed { rank: rank as usize }),
             _ => None,
         }
     }
@@ -50,6 +57,7 @@ impl Cone {
     pub(super) fn encode(self) -> Settings {
         match self {
             Self::Orderless { way, rank } => Settings::new(b"CONE", [way as u32, rank as u32]),
+            Self::Timed { rank } => Settings::new(b"TIME", [rank as u32]),
         }
     }
 }
@@ -88,12 +96,18 @@ pub enum Space {
         /// The rows of the map.
         dimensions: usize,
     },
+    /// Principal axes about a centre, then the length that they leave out, then time. A timed cone lies in it.
+    Timed {
+        /// The number of axes.
+        axes: usize,
+    },
 }
 
 impl Space {
     pub(super) const fn decode(section: &Settings) -> Option<Self> {
         match (&section.tag, section.words()) {
             (b"AXES", &[dimensions]) => Some(Self::Projected { dimensions: dimensions as usize }),
+            (b"PRIN", &[axes]) => Some(Self::Timed { axes: axes as usize }),
             _ => None,
         }
     }
@@ -102,6 +116,7 @@ impl Space {
         match self {
             Self::Own => None,
             Self::Projected { dimensions } => Some(Settings::new(b"AXES", [dimensions as u32])),
+            Self::Timed { axes } => Some(Settings::new(b"PRIN", [axes as u32])),
         }
     }
 }

@@ -1,6 +1,12 @@
 //! What a view measures on the frames, and how it scales those measures.
 
+use crate::frontend::signal::Summary;
 use crate::spec::{Settings, within};
+
+/// The most channels in a raw signal.
+pub const MAX_CHANNELS: usize = 256;
+/// The widest clamp on standardised samples. Sums of their squares stay far within an `f32`.
+const MAX_LIMIT: f32 = 1e6;
 
 /// What a view measures on the frames that are pushed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +19,15 @@ pub enum FrontEnd {
         /// How many adjacent values are summed into one.
         pool: usize,
     },
+    /// A summary of a raw signal, whose frames are single samples. It makes a timed cone.
+    Signal {
+        /// The values in a sample.
+        channels: usize,
+        /// The magnitude that standardised samples are clamped to.
+        limit: f32,
+        /// What is kept of them.
+        summary: Summary,
+    },
 }
 
 impl FrontEnd {
@@ -20,13 +35,14 @@ impl FrontEnd {
     pub const fn name(&self) -> &'static str {
         match self {
             Self::AsGiven { .. } => "frames",
+            Self::Signal { summary, .. } => summary.name(),
         }
     }
 
     /// Returns the number of values in each frame that goes in.
     pub const fn inputs(&self) -> usize {
         match *self {
-            Self::AsGiven { features, .. } => features,
+            Self::AsGiven { features, .. } | Self::Signal { channels: features, .. } => features,
         }
     }
 
@@ -34,6 +50,15 @@ impl FrontEnd {
     pub const fn outputs(&self) -> usize {
         match *self {
             Self::AsGiven { features, .. } => features.div_ceil(self.pool()),
+            Self::Signal { channels, summary, .. } => summary.features(channels),
+        }
+    }
+
+    /// Returns the number of generators, if the front end makes a timed cone.
+    pub const fn generators(&self) -> Option<usize> {
+        match *self {
+            Self::Signal { summary, .. } => Some(summary.generators()),
+            _ => None,
         }
     }
 
@@ -48,6 +73,12 @@ impl FrontEnd {
     pub(super) const fn decode(section: &Settings, features: usize) -> Option<Self> {
         match (&section.tag, section.words()) {
             (b"POOL", &[pool]) => Some(Self::AsGiven { features, pool: pool as usize }),
+            (b"SIGN", &[limit, kind, first, second]) => match Summary::from_words([kind, first, second]) {
+                Some(summary) => {
+                    Some(Self::Signal { channels: features, limit: f32::from_bits(limit), summary })
+                }
+                None => None,
+            },
             _ => None,
         }
     }
@@ -55,12 +86,19 @@ impl FrontEnd {
     pub(super) fn encode(&self) -> Option<Settings> {
         match *self {
             Self::AsGiven { pool, .. } => (pool != 1).then(|| Settings::new(b"POOL", [pool as u32])),
+            Self::Signal { limit, summary, .. } => {
+                let [kind, first, second] = summary.words();
+                Some(Settings::new(b"SIGN", [limit.to_bits(), kind, first, second]))
+            }
         }
     }
 
     pub(super) const fn is_valid(&self) -> bool {
         match *self {
             Self::AsGiven { features, pool } => within(pool, 1, features),
+            Self::Signal { channels, limit, summary } => {
+                within(channels, 1, MAX_CHANNELS) && matches!(limit, 0.0..=MAX_LIMIT) && summary.is_valid()
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use core::ops::Deref;
 
 pub use comparison::{Comparison, SoftSpan};
 pub use cone::{Cone, Range, Space};
-pub use front_end::{FrontEnd, Normalisation};
+pub use front_end::{FrontEnd, MAX_CHANNELS, Normalisation};
 
 use super::{InputCone, MAX_RANK, MAX_VIEWS, Settings, within};
 
@@ -28,7 +28,7 @@ pub struct View {
     pub space: Space,
     /// How they are compared.
     pub comparison: Comparison,
-    /// The most generators in a reference.
+    /// The most generators in a reference. A timed cone stores two rows more than it has generators.
     pub reference_rank: usize,
     /// This view's share of the similarity. The weights of a model's views sum to 1.
     pub weight: f32,
@@ -49,6 +49,11 @@ impl View {
         }
     }
 
+    /// Returns whether the view's cone is timed, so that the order of frames matters.
+    pub const fn is_timed(&self) -> bool {
+        matches!(self.cone, Cone::Timed { .. })
+    }
+
     /// Returns the number of dimensions in which the cone is built.
     pub const fn cone_dimensions(&self) -> usize {
         self.front_end.outputs().saturating_add(self.normalisation.lift.is_some() as usize)
@@ -59,12 +64,17 @@ impl View {
         match self.space {
             Space::Own => self.cone_dimensions(),
             Space::Projected { dimensions } => dimensions,
+            Space::Timed { axes } => axes.saturating_add(2),
         }
     }
 
-    /// Returns the number of values that a folded read-out weighs: the upper triangle of a soft span.
+    /// Returns the number of values that a folded read-out weighs: the upper triangle of a soft span, or
+    /// the entries of a dictionary.
     pub const fn folded_length(&self) -> usize {
-        self.dimensions().saturating_mul(self.dimensions().saturating_add(1)) / 2
+        match self.comparison {
+            Comparison::Bumps { entries, .. } => entries,
+            _ => self.dimensions().saturating_mul(self.dimensions().saturating_add(1)) / 2,
+        }
     }
 
     /// Reads the section that starts a view. Those that follow it change the plain view's settings.
@@ -115,13 +125,26 @@ impl View {
             Some(range) => range.is_valid() && self.normalisation.lift.is_some(),
             None => true,
         };
+        let parts_suit = match (self.front_end.generators(), self.cone, self.space, self.comparison) {
+            (Some(generators), Cone::Timed { rank }, Space::Timed { axes }, Comparison::Bumps { .. }) => {
+                rank == generators
+                    && self.reference_rank == rank + 2
+                    && within(axes, 1, self.cone_dimensions())
+                    && matches!(self.normalisation, Normalisation { standardised: false, lift: None })
+            }
+            (Some(_), ..)
+            | (_, Cone::Timed { .. }, ..)
+            | (.., Space::Timed { .. }, _)
+            | (.., Comparison::Bumps { .. }) => false,
+            _ => within(self.dimensions(), 1, self.cone_dimensions()),
+        };
         range_suits
             && self.front_end.is_valid()
+            && parts_suit
             && self.normalisation.is_valid()
             && self.comparison.is_valid()
             && within(self.cone.rank(), 1, MAX_RANK)
             && within(self.reference_rank, 1, MAX_RANK)
-            && within(self.dimensions(), 1, self.cone_dimensions())
             && matches!(self.weight, 0.0..=1.0)
     }
 }

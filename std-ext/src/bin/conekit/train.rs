@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use conekit::input::ReadOptions;
-use conekit::{Cones, Dataset, InputCone, Method, Model, Result, Trainer, check_output};
+use conekit::{Cones, Dataset, InputCone, Method, Model, Order, Result, Trainer, check_output};
 
 use crate::output::{notes, progress};
 use crate::reading::Reading;
@@ -30,6 +30,9 @@ pub struct Training {
     /// The method
     #[arg(long, default_value = "auto", value_parser = one_of(Method::ALL.iter().map(|&method| (method.name(), method))))]
     method: Method,
+    /// Whether the order of a set's frames counts [default: chosen in training, for up to 32 values a frame]
+    #[arg(long, value_name = "HOW", value_parser = one_of([("use", Order::Use), ("ignore", Order::Ignore)]))]
+    order: Option<Order>,
     /// The most generators in a reference cone [default: by method]
     #[arg(long, value_name = "R", value_parser = rank)]
     rank: Option<usize>,
@@ -70,6 +73,7 @@ impl Training {
     pub fn trainer(&self) -> Trainer {
         let trainer = Trainer::new()
             .method(self.method)
+            .order(self.order)
             .rank(self.rank)
             .input_rank(self.input_rank)
             .input_cone(self.input_cone)
