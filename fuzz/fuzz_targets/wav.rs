@@ -1,11 +1,21 @@
-//! Any bytes as a recording, through the sound front end.
+//! Any bytes as a recording: whole, as a stream that comes in two parts, and through the sound front end.
 #![no_main]
 
-use conekit::input::parse_wav;
-use conekit_fuzz::{assert_usable, read_options};
+use std::io::Read;
+
+use conekit::input::{ReadOptions, SoundReader, parse_wav};
+use conekit_fuzz::assert_usable;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
-    for options in read_options(file) {
-        parse_wav(file, &options).iter().for_each(|(frames, _)| assert_usable(frames));
+    let (early, late) = file.split_at(file.len() * 2 / 3);
+    let Ok(whole) = SoundReader::wav(file).and_then(SoundReader::read_to_end) else { return };
+    assert_usable(&whole.frames);
+    let mut stream = SoundReader::wav(early.chain(late)).unwrap();
+    let mut count = 0;
+    while let Some(block) = stream.next_block().unwrap() {
+        count += block.len();
     }
+    assert_eq!(count, whole.frames.count());
+    let options = ReadOptions { sample_rate: Some(8000), ..ReadOptions::default() };
+    parse_wav(file, &options).iter().for_each(|(frames, _)| assert_usable(frames));
 });

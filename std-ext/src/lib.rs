@@ -4,6 +4,7 @@
 #[doc = include_str!("../../README.md")]
 struct Readme;
 
+mod buffer;
 pub mod cone;
 mod dataset;
 mod error;
@@ -36,10 +37,12 @@ pub use conekit_core::{ImageFeatures, Preprocessing, Real, Rows};
 pub use dataset::{Dataset, Origin, Set};
 pub use error::{
     CellFault, Doubt, Error, ErrorKind, FormatError, InputError, NumericsError, Result, TrainError,
+    Unsupported,
 };
 pub use evaluate::{Evaluation, Shares, Split, Verdict};
 pub use frames::{Frame, Frames};
 pub use frontend::columns::Glitch;
+pub use frontend::network::{Network, NetworkId};
 pub use frontend::resample;
 pub use matrix::Matrix;
 pub use methods::{discriminant, kernel, nmf};

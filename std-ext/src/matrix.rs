@@ -5,11 +5,12 @@ use std::fmt;
 use conekit_core::{Real, Rows};
 
 use crate::ErrorKind;
+use crate::buffer::Buffer;
 
 /// An owned matrix whose rows are frames or generators.
 #[derive(Clone, PartialEq)]
 pub struct Matrix<T = f32> {
-    values: Vec<T>,
+    values: Buffer<T>,
     dimension: usize,
     /// The index and length of a row that was not of that dimension, if this stands for such frames.
     ragged: Option<(usize, usize)>,
@@ -25,7 +26,12 @@ impl<T: Real> Matrix<T> {
     /// Takes `values` as rows of `dimension` finite numbers. There must be at least one row.
     pub fn new(values: Vec<T>, dimension: usize) -> conekit_core::Result<Self> {
         Rows::new(&values, dimension)?.check()?;
-        Ok(Self { values, dimension, ragged: None })
+        Ok(Self { values: values.into(), dimension, ragged: None })
+    }
+
+    /// Takes rows that the caller has already found to be whole and finite.
+    pub(crate) fn checked_before(values: Buffer<T>, dimension: usize) -> Self {
+        Self { values, dimension, ragged: None }
     }
 
     /// Takes rows of any numbers. If they differ in length it has none, and [`whole`](Self::whole) says why.
@@ -52,14 +58,14 @@ impl<T: Real> Matrix<T> {
 
     /// A matrix of zeros.
     pub fn zeros(count: usize, dimension: usize) -> Self {
-        Self { values: vec![T::zero(); count * dimension], dimension, ragged: None }
+        Self { values: vec![T::zero(); count * dimension].into(), dimension, ragged: None }
     }
 
     /// The matrix whose entry at a row and column is `entry(row, column)`.
     pub fn from_fn(count: usize, dimension: usize, mut entry: impl FnMut(usize, usize) -> T) -> Self {
         let mut values = Vec::with_capacity(count * dimension);
         (0..count).for_each(|row| values.extend((0..dimension).map(|column| entry(row, column))));
-        Self { values, dimension, ragged: None }
+        Self { values: values.into(), dimension, ragged: None }
     }
 
     /// The number of rows.
@@ -99,8 +105,8 @@ impl<T: Real> Matrix<T> {
 
     /// The same numbers in another float type.
     pub fn cast<U: Real>(&self) -> Matrix<U> {
-        let values = self.values.iter().map(|value| U::from_f64(value.to_f64())).collect();
-        Matrix { values, dimension: self.dimension, ragged: self.ragged }
+        let values: Vec<U> = self.values.iter().map(|value| U::from_f64(value.to_f64())).collect();
+        Matrix { values: values.into(), dimension: self.dimension, ragged: self.ragged }
     }
 
     /// The matrix whose rows are this one's columns.
@@ -127,7 +133,7 @@ impl<T: Real> From<Rows<'_, T>> for Matrix<T> {
     fn from(rows: Rows<T>) -> Self {
         let mut values = Vec::with_capacity(rows.count() * rows.dimension());
         rows.iter().for_each(|row| values.extend_from_slice(row));
-        Self { values, dimension: rows.dimension(), ragged: None }
+        Self { values: values.into(), dimension: rows.dimension(), ragged: None }
     }
 }
 

@@ -7,7 +7,7 @@ use flate2::Compression;
 use flate2::read::{DeflateDecoder, DeflateEncoder};
 use serde_json::{Value, json};
 
-use crate::{InputError, Result};
+use crate::{InputError, NetworkId, Result};
 
 /// The most bytes that names may take: a 32nd of a 16 KiB model. Past it, two hashes stand for them.
 const NAME_BYTES: usize = 512;
@@ -50,6 +50,8 @@ pub struct Schema {
     pub decimal: Option<Decimal>,
     /// Whether each row of a table was a take.
     pub take_per_row: bool,
+    /// The network that described the images.
+    pub network: Option<NetworkId>,
 }
 
 impl Schema {
@@ -67,6 +69,7 @@ impl Schema {
             "header": self.header,
             "decimal": word(&DECIMALS, self.decimal),
             "takes": self.take_per_row.then_some(true),
+            "network": self.network.as_ref().map(|id| [id.name.clone(), id.hexadecimal()]),
         });
         let is_set = |value: &Value| !value.is_null() && value.as_array().is_none_or(|list| !list.is_empty());
         fields.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| is_set(value)));
@@ -102,6 +105,7 @@ impl Schema {
             header: field(&fields["header"], Value::as_bool)?,
             decimal: field(&fields["decimal"], |it| choice(&DECIMALS, it))?,
             take_per_row: field(&fields["takes"], Value::as_bool)?.unwrap_or_default(),
+            network: field(&fields["network"], |it| NetworkId::parse(it[0].as_str()?, it[1].as_str()?))?,
         })
     }
 }

@@ -41,6 +41,7 @@ fn every_type_and_order_gives_the_same_frames() {
         )*};
     }
     check!("u1" u8, "i1" i8, "u2" u16, "i2" i16, "u4" u32, "i4" i32, "u8" u64, "i8" i64, "f4" f32, "f8" f64);
+    check!("B" u8, "b" i8, "H" u16, "h" i16, "I" u32, "i" i32, "Q" u64, "q" i64, "f" f32, "d" f64);
 }
 
 #[test]
@@ -116,36 +117,33 @@ fn an_archive_of_several_arrays_needs_a_name() {
     let frames = ("frames", npy("<f8", false, "(2, 3)", &doubles(&VALUES)));
     assert_eq!(parse_npz(&npz(std::slice::from_ref(&frames)), &plain()).unwrap(), expected());
     let two = npz(&[("rate", npy("|u1", false, "()", &[50])), frames]);
-    refused(parse_npz::<f64>(&two, &plain()), &["rate, frames", "--array"]);
+    refused(parse_npz::<f64>(&two, &plain()), &["rate, frames"]);
     refused(parse_npz::<f64>(&two, &named("x")), &["no array called x", "rate, frames"]);
     assert_eq!(parse_npz(&two, &named("frames")).unwrap(), expected());
 }
 
 #[test]
-fn matlab_matrices_are_read_however_they_are_stored() {
-    let full = variable("X", 6, &[2, 3], 9, &doubles(&BY_COLUMN));
-    let narrowed = variable("features", 6, &[2, 3], 1, &BY_COLUMN.map(|value| value as u8));
-    let integers =
-        variable("X", 12, &[2, 3], 5, &BY_COLUMN.map(|value| (value as i32).to_le_bytes()).concat());
-    for stored in [compressed(&full), compressed(&narrowed), full.clone(), narrowed, integers] {
-        assert_eq!(parse_mat(&mat(&[stored]), &plain()).unwrap(), expected());
+fn a_pattern_chooses_the_one_array_that_fits_it() {
+    let array = |value| npy("|u1", false, "(1,)", &[value]);
+    let file = npz(&[("X105_DE_time", array(1)), ("X105_FE_time", array(2)), ("X105*", array(3))]);
+    for (pattern, value) in [("*_DE_time", 1.0), ("X???_F*", 2.0), ("X105*", 3.0)] {
+        assert_eq!(parse_npz::<f32>(&file, &named(pattern)).unwrap().values(), [value]);
     }
-    let two = mat(&[compressed(&variable("note", 4, &[1, 2], 16, b"hi")), full]);
-    refused(parse_mat::<f64>(&two, &plain()), &["note, X", "--array"]);
-    refused(parse_mat::<f64>(&two, &named("note")), &["array note", "not a numeric matrix"]);
-    assert_eq!(parse_mat(&two, &named("X")).unwrap(), expected());
+    refused(parse_npz::<f32>(&file, &named("*_time")), &["2 of its arrays", "X105_DE_time, X105_FE_time"]);
 }
 
 #[test]
-fn matlab_files_in_doubt_name_the_remedy() {
-    let stack = mat(&[variable("X", 6, &[1, 3, 2], 9, &doubles(&VALUES))]);
-    refused(parse_mat::<f64>(&stack, &plain()), &["[1, 3, 2]", "--frames columns"]);
-    assert_eq!(parse_mat(&stack, &oriented(Orientation::Columns)).unwrap(), expected());
-    refused(
-        parse_mat::<f64>(format!("{:124}\0\x02IM", "MATLAB 7.3").as_bytes(), &plain()),
-        &["v7.3", "'-v7'"],
-    );
-    refused(parse_mat::<f64>(&mat(&[variable("X", 0x806, &[1, 1], 2, &[1])]), &plain()), &["complex"]);
+fn a_large_array_is_read_whole_and_checked_to_its_end() {
+    let mut values: Vec<f32> = (0..1_500_000).map(|index| (index % 2000) as f32).collect();
+    let read = |descr, fortran, data: &[u8]| parse_npy(&npy(descr, fortran, "(500000, 3)", data), &plain());
+    let expected = Matrix::new(values.clone(), 3).unwrap();
+    let little = |values: &[f32]| values.iter().flat_map(|value| value.to_le_bytes()).collect::<Vec<_>>();
+    assert!(read("<f4", false, &little(&values)).unwrap().clone() == expected);
+    assert!(read("<f4", true, &little(expected.transposed().values())).unwrap() == expected);
+    let halves: Vec<_> = values.iter().flat_map(|&value| half::f16::from_f32(value).to_be_bytes()).collect();
+    assert!(read(">f2", false, &halves).unwrap() == expected);
+    values[1_499_998] = f32::NAN;
+    refused(read("<f4", false, &little(&values)).map(|_| ()), &["row 500000, column 2"]);
 }
 
 #[test]

@@ -63,6 +63,12 @@ pub fn variable(name: &str, class: u32, shape: &[u32], stored: u32, data: &[u8])
     )
 }
 
+/// A MATLAB cell array of variables with no names, the first index fastest.
+pub fn cells(name: &str, shape: &[u32], cells: &[Vec<u8>]) -> Vec<u8> {
+    let head = variable(name, 1, shape, 0, &[]);
+    element(14, &[&head[8..head.len() - 8], &cells.concat()].concat())
+}
+
 pub fn compressed(variable: &[u8]) -> Vec<u8> {
     let mut encoder = ZlibEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(variable).unwrap();

@@ -59,6 +59,23 @@ fn exif_turns_a_photograph_upright() {
 }
 
 #[test]
+fn a_jpeg_of_a_rare_kind_is_not_called_damaged() {
+    let jpeg = picture(16, 16, |x, y| x * y, ImageFormat::Jpeg);
+    let frame = jpeg.windows(2).position(|pair| pair == b"\xff\xc0").unwrap();
+    for (place, byte, kind) in
+        [(1, 0xc9, "arithmetic"), (1, 0xc3, "lossless"), (4, 12, "12-bit"), (11, 0x31, "third")]
+    {
+        let mut rare = jpeg.clone();
+        rare[frame + place] = byte;
+        refused(parse_image::<f32>(&rare, &ReadOptions::default()), &["kind of image is not read", kind]);
+    }
+    refused(
+        parse_image::<f32>(b"GIF89a\x01\0\x01\0", &ReadOptions::default()),
+        &["kind of image is not read"],
+    );
+}
+
+#[test]
 fn hog_puts_a_gradient_in_the_bins_of_its_direction() {
     for (bytes, bins) in [
         (picture(32, 32, |x, _| 4 * x, ImageFormat::Png), &[0][..]),
@@ -106,7 +123,7 @@ fn a_folder_is_a_set_of_its_own_images_in_natural_order() {
         || read_matrix::<f32>(folder.path().join("cup/cup1"), &ReadOptions::default().like(remembered));
     assert_eq!(read().unwrap().dimension(), 72);
     put(&folder, "cup/cup1/v5.png", "no image");
-    refused(read(), &["v5.png", "damaged"]);
+    refused(read(), &["v5.png", "not a PNG"]);
     put(&folder, "cup/cup1/v6.tiff", "");
     refused(read(), &["v6.tiff", "convert it"]);
 }

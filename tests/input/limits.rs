@@ -6,7 +6,7 @@ use std::process::Command;
 
 use conekit::input::limits;
 
-use super::files::{compressed, mat, npy, npz, put, variable, wav};
+use super::files::{compressed, mat, npy, npz, put, variable};
 
 /// Asserts that the binary refuses a file within 128 MiB of address space and 5 s of processor time.
 #[track_caller]
@@ -25,15 +25,12 @@ fn a_header_that_claims_more_than_the_file_holds_is_refused_at_once() {
     let folder = tempfile::tempdir().unwrap();
     let array = npy("<f8", false, "(16000, 16000)", &[0; 64]);
     let matrix = variable("X", 6, &[16_000, 16_000], 9, &[0; 64]);
-    let mut sound = wav(1, 1, 8000, 16, &[]);
-    sound.splice(sound.len() - 4.., [0xf0, 0xff, 0xff, 0x7f]);
     for (name, bytes) in [
         ("a.npz", npz(&[("x", array.clone())])),
         ("a.npy", array),
         ("b.npy", npy("<f8", false, "(4294967296, 4294967296, 4294967296)", &[])),
         ("a.mat", mat(&[compressed(&matrix)])),
         ("b.mat", mat(&[matrix])),
-        ("a.wav", sound),
         ("a.pgm", b"P5 8000 8000 255\n\0".to_vec()),
     ] {
         assert_refused(&put(&folder, name, bytes), "claims");

@@ -8,10 +8,14 @@ mod images;
 mod limits;
 mod live;
 mod long_tables;
+mod matlab;
+#[cfg(feature = "onnx")]
+mod network;
 mod resampling;
 mod roles;
 mod series;
 mod sound;
+mod sound_files;
 mod tables;
 
 /// Asserts that a call was refused with a message that has all of `words`.

@@ -8,7 +8,6 @@ use conekit_core::Error;
 use conekit_core::mel::{self, Mel, MelBank};
 
 use super::files::{put, wav};
-use super::refused;
 use crate::support::{conekit, json_lines, shared};
 
 /// Noise that 8 bits hold exactly.
@@ -85,33 +84,6 @@ fn silence_is_zero_and_a_short_recording_has_one_frame() {
         let frame = frames(&mut mel, &noise(length));
         assert!(frame.len() == 120 && frame[0] > 0.0, "{length}");
     }
-}
-
-#[test]
-fn every_encoding_gives_the_same_frames() {
-    let samples = noise(600);
-    let with = |format, channels, bits, encode: &dyn Fn(f32) -> Vec<u8>| {
-        let data: Vec<u8> = samples.iter().flat_map(|&sample| encode(sample)).collect();
-        read(&wav(format, channels, 8000, bits, &data)).unwrap()
-    };
-    let top =
-        |sample: f32, bytes: usize| ((sample * 2f32.powi(31)) as i32).to_le_bytes()[4 - bytes..].to_vec();
-    let expected = with(3, 1, 32, &|sample| sample.to_le_bytes().to_vec());
-    assert_eq!(with(3, 1, 64, &|sample| f64::from(sample).to_le_bytes().to_vec()), expected);
-    assert_eq!(with(1, 1, 8, &|sample| vec![(sample * 128.0 + 128.0) as u8]), expected);
-    for bytes in 2..=4 {
-        assert_eq!(with(1, 1, 8 * bytes as u16, &|sample| top(sample, bytes)), expected);
-    }
-    assert_eq!(with(1, 2, 16, &|sample| [top(sample + 0.125, 2), top(sample - 0.125, 2)].concat()), expected);
-}
-
-#[test]
-fn bad_recordings_are_refused() {
-    refused(read(&wav(1, 1, 8000, 16, &[])), &["no samples"]);
-    refused(read(&wav(7, 1, 8000, 8, &[0])), &["format 7", "PCM"]);
-    refused(read(&wav(3, 1, 8000, 32, bytemuck::cast_slice(&[0.0, f32::NAN]))), &["sample 2 is NaN"]);
-    let whole = wav(1, 2, 8000, 16, &[0; 8]);
-    assert!((0..whole.len()).all(|length| read(&whole[..length]).is_err()));
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod train;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-pub use format::FormatError;
+pub use format::{FormatError, Unsupported};
 pub use input::{CellFault, Doubt, InputError};
 pub use numerics::NumericsError;
 pub use train::TrainError;
@@ -89,6 +89,27 @@ impl Error {
     pub fn in_file(self, path: impl Into<PathBuf>) -> Self {
         Self { path: self.path.or_else(|| Some(path.into())), ..self }
     }
+
+    /// Names the array of a file that this error concerns.
+    pub(crate) fn in_array(self, name: &str) -> Self {
+        match *self.kind {
+            ErrorKind::Format(cause) => {
+                FormatError::InArray { name: name.into(), cause: cause.into() }.into()
+            }
+            _ => self,
+        }
+    }
+}
+
+impl From<Unsupported> for ErrorKind {
+    fn from(kind: Unsupported) -> Self {
+        Self::Format(kind.into())
+    }
+}
+
+/// Returns the error for bytes that break the rules of their format.
+pub(crate) fn damaged(cause: impl ToString) -> Error {
+    FormatError::Damaged(cause.to_string()).into()
 }
 
 impl<K: Into<ErrorKind>> From<K> for Error {

@@ -1,6 +1,11 @@
 //! The host's side of each front end: fitting it, and running the ones that a device cannot.
 
 pub(crate) mod columns;
+#[cfg(feature = "images")]
+pub(crate) mod image;
+pub(crate) mod network;
+#[cfg(feature = "onnx")]
+mod onnx;
 pub mod resample;
 pub(crate) mod signal;
 pub(crate) mod sound;

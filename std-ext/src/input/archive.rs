@@ -2,52 +2,47 @@
 
 use std::io::Read;
 
-use super::ReadOptions;
-use super::array::Array;
-use crate::{Matrix, Real, Result};
+use wildmatch::WildMatch;
 
-/// Deflate packs at most this many bytes into one.
+use super::array::Array;
+use crate::error::damaged;
+use crate::{FormatError, Matrix, Real, Result};
+
+/// Deflate packs at most this many bytes into one, by zlib's technical notes.
 pub(super) const DEFLATE_RATIO: u64 = 1032;
 
-/// Reads the array that the options name, or the only one, by its place in `names`. Errors name it.
-pub(super) fn read_chosen<R>(
-    names: &[String],
-    options: &ReadOptions,
-    read: impl FnOnce(usize) -> Result<R>,
-) -> Result<R> {
-    let listed = || {
-        let (shown, more) = if names.len() > 20 { (&names[..20], ", …") } else { (names, "") };
-        shown.join(", ") + more
+/// Returns the place in `names` of the array that is `wanted`, by name or by a pattern of `*` and `?`.
+///
+/// With none wanted, there must be only one.
+pub(super) fn choose(names: &[String], wanted: Option<&str>) -> Result<usize> {
+    if let Some(index) = names.iter().position(|name| Some(name.as_str()) == wanted) {
+        return Ok(index);
+    }
+    let pattern = WildMatch::new(wanted.unwrap_or("*"));
+    let fits: Vec<usize> = (0..names.len()).filter(|&index| pattern.matches(&names[index])).collect();
+    let cause = match (fits.as_slice(), wanted) {
+        (&[index], _) => return Ok(index),
+        ([], Some(wanted)) if !names.is_empty() => {
+            FormatError::NoSuchArray { wanted: wanted.into(), names: names.into() }
+        }
+        ([], _) => FormatError::NoArrays,
+        _ => FormatError::SeveralArrays { names: fits.iter().map(|&index| names[index].clone()).collect() },
     };
-    let index = match (&options.array, names.len()) {
-        (_, 0) => refuse!("it holds no arrays; save one with a frame in each row"),
-        (None, 1) => 0,
-        (None, count) => refuse!("it holds {count} arrays ({}); choose one with --array NAME", listed()),
-        (Some(wanted), _) => names
-            .iter()
-            .position(|name| name == wanted)
-            .ok_or_else(|| invalid!("it has no array called {wanted}; give --array one of: {}", listed()))?,
-    };
-    read(index).map_err(|cause| invalid!("array {}: {cause}", names[index]))
+    Err(cause.into())
 }
 
-/// The frames of `array`, from a source that claims to hold `claimed` bytes and can hold at most `most`.
-pub(super) fn unpack<T: Real>(
-    array: &Array,
-    mut source: impl Read,
-    claimed: u64,
-    most: u64,
-) -> Result<Matrix<T>> {
-    let frames = array.frames(&mut source, claimed.min(most))?;
-    // A checksum is tested at the end of its stream. Only padding may come before that.
+/// The frames of `array`, from a source that holds `held` bytes of it.
+pub(super) fn unpack<T: Real>(array: &Array, mut source: impl Read, held: u64) -> Result<Matrix<T>> {
+    let frames = array.frames(&mut source, held)?;
+    finish(source)?;
+    Ok(frames)
+}
+
+/// Reads to the end of a stream, where its checksum is tested. Only padding may come before that.
+pub(super) fn finish(source: impl Read) -> Result<()> {
     let padding = std::io::copy(&mut source.take(8), &mut std::io::sink()).map_err(damaged)?;
     if padding == 8 {
         return Err(damaged("data follows the array"));
     }
-    Ok(frames)
-}
-
-/// The error for a file that cannot be unpacked.
-pub(super) fn damaged(cause: impl std::fmt::Display) -> crate::Error {
-    invalid!("the file is cut short or damaged ({cause}); copy or save it again")
+    Ok(())
 }

@@ -17,6 +17,8 @@ pub(crate) enum Format {
     Series,
     Json,
     Wav,
+    /// Compressed sound.
+    Codec,
     Image,
 }
 
@@ -31,6 +33,7 @@ impl Format {
             "ts" => Self::Series,
             "json" => Self::Json,
             "wav" => Self::Wav,
+            "flac" | "ogg" | "oga" | "mp3" | "m4a" => Self::Codec,
             "png" | "jpg" | "jpeg" | "pgm" | "ppm" | "pnm" | "bmp" => Self::Image,
             _ => return None,
         })
@@ -39,7 +42,8 @@ impl Format {
 
 /// Returns the Audacity label track of a file of sound, if one lies beside it.
 pub(crate) fn track_of(path: &Path) -> Option<PathBuf> {
-    Some(path.with_extension("txt")).filter(|track| Format::of(path) == Some(Format::Wav) && track.is_file())
+    let is_sound = matches!(Format::of(path), Some(Format::Wav | Format::Codec));
+    Some(path.with_extension("txt")).filter(|track| is_sound && track.is_file())
 }
 
 /// Opens an ordinary file that is within the limit.
@@ -56,7 +60,7 @@ pub(super) fn open(path: &Path, metadata: &Metadata) -> Result<Take<File>> {
 }
 
 /// The whole of an ordinary file that is within the limit.
-pub(super) fn read_all(path: &Path, metadata: &Metadata) -> Result<Vec<u8>> {
+pub(crate) fn read_all(path: &Path, metadata: &Metadata) -> Result<Vec<u8>> {
     let mut file = open(path, metadata)?;
     let mut bytes = Vec::new();
     limits::reserve(&mut bytes, metadata.len() as usize)?;

@@ -15,42 +15,31 @@
 //! # Ok::<(), conekit::Error>(())
 //! ```
 
-/// An error with a formatted message.
-macro_rules! invalid {
-    ($($message:tt)*) => { $crate::Error::invalid(format!($($message)*)) };
-}
-
-/// Returns an error with a formatted message.
-macro_rules! refuse {
-    ($($message:tt)*) => { return Err(invalid!($($message)*)) };
-}
-
 mod archive;
 mod array;
 mod channels;
 pub(crate) mod file;
 pub(crate) mod folder;
 #[cfg(feature = "images")]
-mod images;
+pub(crate) mod images;
 mod impulse;
 pub mod limits;
 mod mat;
 pub(crate) mod note;
 mod npy;
 mod npz;
+mod number;
 mod options;
 pub(crate) mod recording;
 mod series;
+mod sound;
 pub(crate) mod source;
 mod table;
 mod text;
 mod track;
-pub(crate) mod wav;
 
-#[cfg(feature = "images")]
-pub use images::parse_image;
 pub use impulse::parse_impulse;
-pub use mat::parse_mat;
+pub use mat::{parse_mat, parse_mat_sets};
 pub use note::{Note, NoteKind};
 pub use npy::{parse_npy, write_npy};
 pub use npz::parse_npz;
@@ -58,9 +47,12 @@ pub use options::ReadOptions;
 pub(crate) use recording::Contents;
 pub use recording::{Lines, Medium, Recording, Span};
 pub use series::parse_ts;
+pub use sound::SoundReader;
 pub use table::{RowReader, parse_table};
 pub use track::parse_track;
 
 // These run front ends, so they live in the layer above. No reader calls them.
+#[cfg(feature = "images")]
+pub use crate::load::parse_image;
 pub use crate::load::{parse_wav, read_matrix, read_pair, read_sets};
 pub use crate::schema::{Decimal, Orientation, Role};

@@ -4,12 +4,15 @@ use std::io::Read;
 
 use rawzip::{CompressionMethod, ZipArchive};
 
-use super::ReadOptions;
-use super::archive::{DEFLATE_RATIO, damaged, read_chosen, unpack};
+use super::archive::{DEFLATE_RATIO, choose, unpack};
 use super::npy::read_header;
-use crate::{Matrix, Real, Result};
+use super::options::ReadOptions;
+use crate::error::damaged;
+use crate::{Matrix, Real, Result, Unsupported};
 
 /// Reads one array from the bytes of a `.npz` file.
+///
+/// It fails as [`parse_npy`](super::parse_npy) does, or if the options do not single out an array.
 pub fn parse_npz<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<Matrix<T>> {
     let archive = ZipArchive::from_slice(bytes).map_err(damaged)?;
     let (mut directory, mut names, mut records) = (archive.entries(), Vec::new(), Vec::new());
@@ -19,7 +22,8 @@ pub fn parse_npz<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<Matrix<
         names.push(name.strip_suffix(".npy").unwrap_or(&name).to_owned());
         records.push(record);
     }
-    read_chosen(&names, options, |index| {
+    let index = choose(&names, options.array.as_deref())?;
+    let read = || {
         let record = &records[index];
         let entry = archive.get_entry(record.wayfinder()).map_err(damaged)?;
         let packed = entry.data();
@@ -28,11 +32,12 @@ pub fn parse_npz<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<Matrix<
             CompressionMethod::DEFLATE => {
                 (Box::new(flate2::bufread::DeflateDecoder::new(packed)), DEFLATE_RATIO)
             }
-            _ => refuse!("its compression is not one that NumPy writes; save it with numpy.savez_compressed"),
+            _ => return Err(Unsupported::Compression.into()),
         };
         let mut source = entry.verifying_reader(source);
         let (array, header) = read_header(&mut source, options)?;
         let claimed = record.uncompressed_size_hint().saturating_sub(header);
-        unpack(&array, source, claimed, packed.len() as u64 * ratio)
-    })
+        unpack(&array, source, claimed.min(packed.len() as u64 * ratio))
+    };
+    read().map_err(|cause| cause.in_array(&names[index]))
 }

@@ -1,7 +1,7 @@
 //! The choices that files cannot settle for themselves.
 
 use crate::schema::{Decimal, Orientation, Role, Schema};
-use crate::{ImageFeatures, Preprocessing};
+use crate::{ImageFeatures, Network, Preprocessing};
 
 /// How to read files. The default suits most; a file that needs an option says so in its error.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -10,7 +10,9 @@ pub struct ReadOptions {
     pub size: Option<(u16, u16)>,
     /// What is measured on each image.
     pub features: ImageFeatures,
-    /// The array to take from a `.npz` or `.mat` file that holds several.
+    /// The network that describes each image, in place of `features`.
+    pub network: Option<Network>,
+    /// The array to take from a `.npz` or `.mat` file that holds several: a name, or a pattern of `*` and `?`.
     pub array: Option<String>,
     /// Where the frames lie in an array or a table; in rows if `None`, unless in doubt.
     pub orientation: Option<Orientation>,
@@ -49,12 +51,13 @@ pub struct ReadOptions {
 impl ReadOptions {
     /// Reads files as those behind a schema were read: its channels by name, at its rate, with its options.
     ///
-    /// Options that are already given come first.
+    /// Options that are already given come first. A network that is not given is loaded from its old path.
     #[must_use]
     pub fn expecting(self, schema: &Schema) -> Self {
         Self {
             array: self.array.or_else(|| schema.array.clone()),
             orientation: self.orientation.or(schema.orientation),
+            network: self.network.or_else(|| schema.network.as_ref().and_then(Network::find)),
             column_hashes: schema.hashes.or(self.column_hashes),
             schema: schema.clone(),
             ..self
@@ -81,7 +84,8 @@ impl ReadOptions {
         match preprocessing {
             Preprocessing::None => self,
             Preprocessing::Image { width, height, features } => {
-                Self { size: Some((width, height)), features, ..self }
+                let network = self.network.filter(|_| features == ImageFeatures::Network);
+                Self { size: Some((width, height)), features, network, ..self }
             }
             Preprocessing::Audio { sample_rate } => Self { sample_rate: Some(sample_rate), ..self },
             Preprocessing::Table { names, order } => Self { column_hashes: Some((names, order)), ..self },

@@ -22,6 +22,8 @@ pub struct Recording<T = f32> {
     pub name: Option<String>,
     /// Its class, if the file gives one for the whole of it.
     pub label: Option<String>,
+    /// The class that its place in a cell array implies, for when nothing else gives one.
+    pub implied_label: Option<String>,
     /// The person, device or session that it came from.
     pub group: Option<String>,
     /// The labelled stretches of a log, in order. Rows outside them have no label.
@@ -40,6 +42,7 @@ impl<T: Real> Recording<T> {
             rate: None,
             name: None,
             label: None,
+            implied_label: None,
             group: None,
             spans: Vec::new(),
             lines: Lines::default(),
@@ -55,6 +58,7 @@ impl<T: Real> Recording<T> {
             rate: self.rate,
             name: self.name.clone(),
             label: self.label.clone(),
+            implied_label: self.implied_label.clone(),
             group: self.group.clone(),
             spans: Vec::new(),
             lines: self.lines.excerpt(rows),

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use super::file::{Format, open, read_all, track_of};
 use super::{
-    Contents, ReadOptions, Recording, npy, parse_impulse, parse_mat, parse_npz, parse_track, series, table,
-    wav,
+    Contents, ReadOptions, Recording, SoundReader, npy, parse_impulse, parse_mat_sets, parse_npz,
+    parse_track, series, table,
 };
 use crate::{InputError, Real, Result};
 
-/// Reads a file or a folder of images. Errors name it.
+/// Reads a file. Errors name it.
 pub(crate) fn read<T: Real>(path: &Path, options: &ReadOptions) -> Result<Contents<T>> {
     parse(path, options).map_err(|cause| cause.in_file(path))
 }
@@ -27,16 +27,13 @@ fn parse<T: Real>(path: &Path, options: &ReadOptions) -> Result<Contents<T>> {
             Recording::new(npy::read(file, metadata.len(), options)?)
         }
         Format::Npz => Recording::new(parse_npz(&bytes()?, options)?),
-        Format::Mat => Recording::new(parse_mat(&bytes()?, options)?),
-        Format::Wav => with_track(wav::read(&bytes()?)?, path)?,
-        #[cfg(feature = "images")]
-        Format::Image => match super::images::read(path, options)? {
-            (frames, crate::Preprocessing::Image { width, height, .. }) => {
-                Recording { medium: super::Medium::Image { width, height }, ..Recording::new(frames) }
-            }
-            (frames, _) => Recording::new(frames),
-        },
-        #[cfg(not(feature = "images"))]
+        Format::Mat => return Ok(parse_mat_sets(&bytes()?, options)?.into()),
+        Format::Wav => with_track(SoundReader::wav(open(path, &metadata)?)?.read_to_end()?, path)?,
+        #[cfg(feature = "codecs")]
+        Format::Codec => with_track(SoundReader::compressed(&bytes()?)?.read_to_end()?, path)?,
+        #[cfg(not(feature = "codecs"))]
+        Format::Codec => return Err(InputError::Feature("codecs").into()),
+        // With the feature, images go straight from their decoder to their front end, and never come here.
         Format::Image => return Err(InputError::Feature("images").into()),
         Format::Json => parse_impulse(&bytes()?, options)?,
         Format::Series => return Ok(series::read(open(path, &metadata)?)?.into()),

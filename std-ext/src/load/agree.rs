@@ -8,7 +8,7 @@ use super::columns::leave_out;
 use super::frames;
 use super::layout::{Place, Source};
 use crate::input::file::Format;
-use crate::input::{Contents, Medium, ReadOptions, Recording, source};
+use crate::input::{Contents, Medium, ReadOptions, Recording};
 use crate::{Error, InputError, Matrix, Real, Result};
 
 /// A source that has been read.
@@ -19,7 +19,7 @@ pub(super) struct File<'a> {
 
 impl<'a> File<'a> {
     pub fn read(source: &'a Source, options: &ReadOptions) -> Result<Self> {
-        let mut contents = source::read(&source.path, options)?;
+        let mut contents = super::contents::read(&source.path, options)?;
         leave_out(&mut contents, options).map_err(|cause| cause.in_file(&source.path))?;
         Ok(Self { source, contents })
     }

@@ -87,6 +87,7 @@ impl Dataset {
         let usual = agree::usual(files)?;
         let (first, columns) = (usual.first(), usual.contents.columns.iter());
         let is_needed = |(name, role): &&(String, Role)| *role != Role::Channel && !name.is_empty();
+        let is_image = matches!(first.medium, Medium::Image { .. });
         let schema = Schema {
             channels: first.channels.clone(),
             rate,
@@ -96,6 +97,7 @@ impl Dataset {
             header: options.header,
             decimal: options.decimal,
             take_per_row: options.take_per_row || options.schema.take_per_row,
+            network: options.network.as_ref().filter(|_| is_image).map(|network| network.id().clone()),
             ..Schema::default()
         };
         let (preprocessing, is_new) = (frames::preprocessing(first, options), options.dimension.is_none());
@@ -144,7 +146,7 @@ impl Dataset {
                 }
                 (Some(label), ..) | (_, Some(label), _) => label,
                 (.., Place::Flat { label }) if !has_labels => normalise(label),
-                _ => return Err(InputError::NoLabel.into()),
+                _ => recording.implied_label.take().ok_or(InputError::NoLabel)?,
             });
             return Ok(vec![recording]);
         }

@@ -5,7 +5,7 @@ use conekit_core::mel;
 use crate::frontend::sound::mel_frames;
 use crate::input::{Lines, Medium, NoteKind, ReadOptions, Recording, Span};
 use crate::schema::hashes;
-use crate::{Preprocessing, Real, Result};
+use crate::{ImageFeatures, Preprocessing, Real, Result};
 
 /// The rate that sound above the front end's highest is brought down to: the highest in common use below it.
 const STUDIO_RATE: f64 = 48_000.0;
@@ -56,6 +56,9 @@ pub(super) fn resample<T: Real>(recording: &mut Recording<T>, to: Option<f64>) -
 pub(super) fn preprocessing<T>(recording: &Recording<T>, options: &ReadOptions) -> Preprocessing {
     match recording.medium {
         Medium::Sound => Preprocessing::Audio { sample_rate: sample_rate(recording) },
+        Medium::Image { width, height } if options.network.is_some() => {
+            Preprocessing::Image { width, height, features: ImageFeatures::Network }
+        }
         Medium::Image { width, height } => Preprocessing::Image { width, height, features: options.features },
         Medium::Numbers if recording.channels.is_empty() => Preprocessing::None,
         Medium::Numbers => {

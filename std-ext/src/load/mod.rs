@@ -2,19 +2,24 @@
 
 mod agree;
 mod columns;
+mod contents;
 mod dataset;
 mod doubts;
 mod expect;
 mod frames;
+#[cfg(feature = "images")]
+mod images;
 mod layout;
 mod names;
 mod notes;
 
 use std::path::Path;
 
-use crate::input::{Contents, Note, NoteKind, ReadOptions, Recording, Role, source, wav};
+use crate::input::{Contents, Medium, Note, NoteKind, ReadOptions, Recording, Role, SoundReader};
 use crate::{Dataset, Error, InputError, Matrix, Preprocessing, Real, Result};
 use agree::check_dimension;
+#[cfg(feature = "images")]
+pub use images::parse_image;
 
 /// Reads one set, from a file or a folder of images. Sound becomes frames of mel bands.
 ///
@@ -30,7 +35,11 @@ pub fn read_pair<T: Real>(
     paths: [&Path; 2],
     options: &ReadOptions,
 ) -> Result<([Recording<T>; 2], Vec<Note>)> {
-    let [mut a, mut b] = [read_one(paths[0], options)?, read_one(paths[1], options)?];
+    let mut a = read_one(paths[0], options)?;
+    // Mel bands can be compared only at one rate.
+    let sample_rate = a.recordings[0].rate.filter(|_| a.recordings[0].medium == Medium::Sound);
+    let mut b =
+        read_one(paths[1], &ReadOptions { sample_rate: sample_rate.map(|it| it as u32), ..options.clone() })?;
     // One option serves both files, and must not cost either of them a row.
     let is_row = |it: &Contents<T>| {
         let numbers =
@@ -57,7 +66,7 @@ pub fn read_pair<T: Real>(
 
 /// Reads a file as exactly one recording, whatever blank lines it has.
 fn read_one<T: Real>(path: &Path, options: &ReadOptions) -> Result<Contents<T>> {
-    let contents = source::read(path, &ReadOptions { whole: true, ..options.clone() })?;
+    let contents = contents::read(path, &ReadOptions { whole: true, ..options.clone() })?;
     let one =
         <[_; 1]>::try_from(contents.recordings).map_err(|all| InputError::SeveralSets { count: all.len() });
     let recording = one.map_err(Error::from).and_then(|[one]| frames::of_geometry(one, options));
@@ -71,11 +80,11 @@ pub fn read_sets(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Vec<(S
     Ok(Dataset::unlabelled(path, options)?.sets.into_iter().map(|set| (set.name, set.frames)).collect())
 }
 
-/// Reads the bytes of a file of sound as frames of mel bands.
+/// Reads the bytes of a WAV file as frames of mel bands.
 ///
 /// It fails if the sound cannot be decoded, or its rate is too low.
 pub fn parse_wav<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<(Matrix<T>, Preprocessing)> {
-    let recording = frames::of_geometry(wav::read(bytes)?, options)?;
+    let recording = frames::of_geometry(SoundReader::wav(bytes)?.read_to_end()?, options)?;
     let preprocessing = frames::preprocessing(&recording, options);
     Ok((recording.frames, preprocessing))
 }

@@ -1,6 +1,6 @@
 //! The flags that settle an error. The library knows none by name.
 
-use conekit::{CellFault, ErrorKind, InputError, TrainError};
+use conekit::{CellFault, ErrorKind, FormatError, InputError, TrainError};
 
 /// What to type, for the errors that an option can settle.
 pub fn advice(kind: &ErrorKind) -> Option<String> {
@@ -9,6 +9,7 @@ pub fn advice(kind: &ErrorKind) -> Option<String> {
         ErrorKind::Train(TrainError::ClassTooSmall { .. }) => Some("lower --train-per-class".into()),
         ErrorKind::Train(TrainError::NothingToHoldOut) => Some("--test names other data".into()),
         ErrorKind::Core(conekit_core::Error::NeedsCone) => Some("train with --input-cone stream".into()),
+        ErrorKind::Format(error) => format(error),
         _ => None,
     }
 }
@@ -25,6 +26,7 @@ fn reading(error: &InputError) -> Option<String> {
         InputError::OtherHeader { .. } => {
             "--header applies to both files, so give them the same header".into()
         }
+        InputError::Feature(name) => format!("install conekit again with --features {name}"),
         InputError::NoChannels => "name one with --keep-column".into(),
         InputError::MissingChannels(_) => {
             "rename its columns, or give --header no to take them by their places".into()
@@ -49,6 +51,21 @@ fn reading(error: &InputError) -> Option<String> {
                 ["--ignore-column", "--keep-column"].map(|flag| flags(flag).collect::<Vec<_>>());
             format!("give {} to leave out, or {} to use", ignore.join(" "), keep.join(" "))
         }
+        _ => return None,
+    })
+}
+
+fn format(error: &FormatError) -> Option<String> {
+    Some(match error {
+        FormatError::InArray { cause, .. } => return format(cause),
+        FormatError::SeveralArrays { .. } | FormatError::NoSuchArray { .. } => {
+            "choose one with --array NAME, or with a pattern such as --array '*_x'".into()
+        }
+        FormatError::Axes { .. } => {
+            "give --frames rows for the first, or --frames columns for the last".into()
+        }
+        FormatError::NetworkMissing { .. } => "give its path with --features".into(),
+        FormatError::ImageSize { .. } => "give a smaller --size".into(),
         _ => return None,
     })
 }

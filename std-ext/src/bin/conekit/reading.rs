@@ -1,7 +1,7 @@
 //! The options that say how to read files, which every command shares.
 
-use conekit::ImageFeatures;
 use conekit::input::{Decimal, Orientation, ReadOptions};
+use conekit::{ImageFeatures, Network};
 
 use crate::values::one_of;
 
@@ -13,13 +13,9 @@ pub struct Reading {
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<(u16, u16)>,
     /// What is measured on each image; a model always uses its own [default: pixels]
-    #[arg(long, value_parser = one_of([
-        ("pixels", ImageFeatures::Pixels),
-        ("hog", ImageFeatures::Hog),
-        ("lbp", ImageFeatures::Lbp),
-    ]))]
-    features: Option<ImageFeatures>,
-    /// The array to take from a .npz or .mat file that holds several
+    #[arg(long, value_name = "pixels|hog|lbp|NETWORK.onnx", value_parser = features)]
+    features: Option<(ImageFeatures, Option<Network>)>,
+    /// The array to take from a .npz or .mat file that holds several; * and ? match any letters
     #[arg(long, value_name = "NAME")]
     array: Option<String>,
     /// Whether frames are the rows (first axis) or the columns (last axis) of a file [default: rows]
@@ -65,9 +61,11 @@ impl Reading {
 
     /// The library's form of these options.
     pub fn options(&self) -> ReadOptions {
+        let (features, network) = self.features.clone().unwrap_or_default();
         ReadOptions {
             size: self.size,
-            features: self.features.unwrap_or_default(),
+            features,
+            network,
             array: self.array.clone(),
             orientation: self.frames,
             header: self.header,
@@ -89,4 +87,16 @@ fn size(text: &str) -> Result<(u16, u16), &'static str> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
     side(width).zip(side(height)).ok_or("give a width and a height in pixels, such as 32x32")
+}
+
+fn features(text: &str) -> Result<(ImageFeatures, Option<Network>), String> {
+    Ok(match text {
+        "pixels" => (ImageFeatures::Pixels, None),
+        "hog" => (ImageFeatures::Hog, None),
+        "lbp" => (ImageFeatures::Lbp, None),
+        path if path.to_lowercase().ends_with(".onnx") => {
+            (ImageFeatures::Network, Some(Network::open(path).map_err(|cause| cause.to_string())?))
+        }
+        _ => return Err("give pixels, hog, lbp or a .onnx file".into()),
+    })
 }

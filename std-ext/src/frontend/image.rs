@@ -31,7 +31,7 @@ fn cells(pixels: usize) -> usize {
 }
 
 /// The length of the description of an image.
-pub(super) fn dimension(width: usize, height: usize, features: ImageFeatures) -> usize {
+pub(crate) fn dimension(width: usize, height: usize, features: ImageFeatures) -> usize {
     match features {
         ImageFeatures::Pixels | ImageFeatures::Network => width * height,
         ImageFeatures::Hog => (cells(width) - 1) * (cells(height) - 1) * 4 * ORIENTATIONS,
@@ -40,7 +40,7 @@ pub(super) fn dimension(width: usize, height: usize, features: ImageFeatures) ->
 }
 
 /// A grey image, row after row.
-pub(super) struct Grey {
+pub(crate) struct Grey {
     pub levels: Vec<f32>,
     pub width: usize,
     pub height: usize,

@@ -1,0 +1,195 @@
+//! Files and streams of sound, as recorders write them.
+
+use std::io::{self, Read};
+
+use conekit::input::{ReadOptions, SoundReader, parse_wav};
+use conekit::{Preprocessing, Result};
+
+use super::files::wav;
+use super::refused;
+
+/// Where [`wav`] states the length of its samples.
+const LENGTH: std::ops::Range<usize> = 52..56;
+
+/// Noise that 8 bits hold exactly.
+fn noise(length: usize) -> Vec<f32> {
+    let mut random = fastrand::Rng::with_seed(2);
+    (0..length).map(|_| f32::from(random.i8(-60..100)) / 128.0).collect()
+}
+
+/// The top `bytes` of each sample as a 32-bit integer.
+fn integers(samples: &[f32], bytes: usize) -> Vec<u8> {
+    samples
+        .iter()
+        .flat_map(|sample| ((sample * 2f32.powi(31)) as i32).to_le_bytes()[4 - bytes..].to_vec())
+        .collect()
+}
+
+/// A source that gives a few bytes at a time, as a pipe may.
+struct Trickle<'a>(&'a [u8]);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = buffer.len().min(1 + self.0.len() % 7);
+        self.0.read(&mut buffer[..count])
+    }
+}
+
+fn whole(sound: Result<SoundReader>) -> Result<Vec<f32>> {
+    Ok(sound?.read_to_end()?.frames.values().into())
+}
+
+/// The samples of a file, which must be the same when it trickles in.
+fn read(bytes: &[u8]) -> Result<Vec<f32>> {
+    let samples = whole(SoundReader::wav(bytes))?;
+    assert_eq!(whole(SoundReader::wav(Trickle(bytes))).unwrap(), samples);
+    Ok(samples)
+}
+
+#[test]
+fn every_encoding_gives_the_same_samples() {
+    let samples = noise(600);
+    let each =
+        |encode: &dyn Fn(f32) -> Vec<u8>| samples.iter().flat_map(|&it| encode(it)).collect::<Vec<_>>();
+    for (format, channels, bits, data) in [
+        (3, 1, 32, each(&|sample| sample.to_le_bytes().into())),
+        (3, 1, 64, each(&|sample| f64::from(sample).to_le_bytes().into())),
+        (1, 1, 8, each(&|sample| vec![(sample * 128.0 + 128.0) as u8])),
+        (1, 1, 16, integers(&samples, 2)),
+        (1, 1, 24, integers(&samples, 3)),
+        (1, 1, 32, integers(&samples, 4)),
+        (1, 2, 16, each(&|sample| integers(&[sample + 0.125, sample - 0.125], 2))),
+        (1, 3, 24, each(&|sample| integers(&[sample + 0.125, sample, sample - 0.125], 3))),
+    ] {
+        assert_eq!(read(&wav(format, channels, 8000, bits, &data)).unwrap(), samples, "{channels} × {bits}");
+    }
+    // The extremes and the zero of G.711.
+    assert_eq!(read(&wav(7, 1, 8000, 8, &[0, 0xff])).unwrap(), [-32124.0 / 32768.0, 0.0]);
+    assert_eq!(read(&wav(6, 1, 8000, 8, &[0xaa, 0xd5])).unwrap(), [32256.0 / 32768.0, 8.0 / 32768.0]);
+}
+
+#[test]
+fn samples_of_24_bits_may_be_padded_at_either_end() {
+    // A long quiet start looks alike under both.
+    let samples = [[0.001_953_125, -0.001_953_125].repeat(20_000), noise(100)].concat();
+    for pad in [|top: i32| top, |top| top >> 8, |top| top >> 8 & 0xff_ffff] {
+        let data: Vec<_> =
+            samples.iter().flat_map(|it| pad((it * 2f32.powi(31)) as i32).to_le_bytes()).collect();
+        let mut bytes = wav(1, 1, 8000, 32, &data);
+        bytes[34] = 24;
+        assert!(read(&bytes).unwrap() == samples);
+    }
+}
+
+#[test]
+fn a_header_that_was_never_finished_loses_no_samples() {
+    let samples = noise(1600);
+    let mut bytes = wav(1, 1, 8000, 16, &integers(&samples, 2));
+    for stated in [0, 800, 801, 3256, 0x7fff_f000, 0x8000_0000, u32::MAX] {
+        bytes[LENGTH].copy_from_slice(&stated.to_le_bytes());
+        assert_eq!(read(&bytes).unwrap(), samples, "{stated}");
+        assert_eq!(read(&bytes[..bytes.len() - 1]).unwrap(), samples[..1599], "{stated}");
+    }
+}
+
+#[test]
+fn what_follows_the_samples_is_not_sound() {
+    let samples = noise(101);
+    let bytes = wav(1, 1, 8000, 24, &integers(&samples, 3));
+    for trailer in
+        [&b"LIST\x04\0\0\0INFO"[..], b"id3 \x02\0\0\0ab", b"ID3\x04\0\0\0\0\0\x01x", b"TAGa title", b"\n"]
+    {
+        for padding in [&[][..], &[0]] {
+            assert_eq!(read(&[&bytes, padding, trailer].concat()).unwrap(), samples);
+        }
+    }
+    let next = |rate| [&bytes[..], &[0], &wav(1, 1, rate, 16, &integers(&samples, 2))].concat();
+    assert_eq!(read(&next(8000)).unwrap(), samples.repeat(2));
+    refused(read(&next(16_000)), &["rate changes"]);
+}
+
+#[test]
+fn rf64_states_its_length_in_a_chunk_of_its_own() {
+    let samples = noise(50);
+    let mut plain = wav(1, 1, 8000, 16, &integers(&samples, 2));
+    plain[LENGTH].fill(0xff);
+    let sizes = [0, 100_u64, 50].map(u64::to_le_bytes).concat();
+    let bytes =
+        [b"RF64\xff\xff\xff\xffWAVEds64\x1c\0\0\0", &sizes[..], &[0; 4], &plain[12..], b"LIST\0\0\0\0"];
+    assert_eq!(read(&bytes.concat()).unwrap(), samples);
+}
+
+#[test]
+fn a_stream_gives_what_has_come_without_waiting_for_more() {
+    struct Stalled;
+    impl Read for Stalled {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::ErrorKind::TimedOut.into())
+        }
+    }
+    let mut bytes = wav(1, 1, 8000, 16, &integers(&noise(10), 2));
+    bytes[LENGTH].fill(0xff);
+    let mut sound = SoundReader::wav(bytes.as_slice().chain(Stalled)).unwrap();
+    assert_eq!((sound.rate(), sound.next_block().unwrap().unwrap()), (8000, &noise(10)[..]));
+    assert!(sound.next_block().is_err());
+}
+
+#[test]
+#[ignore = "streams 4 GiB"]
+fn a_stream_runs_on_past_the_longest_length_that_a_header_can_state() {
+    let mut header = wav(3, 8, 8000, 64, &[]);
+    header[LENGTH].fill(0xff);
+    let bytes = (1 << 32) + (1 << 20);
+    let mut sound = SoundReader::wav(header.as_slice().chain(io::repeat(0).take(bytes))).unwrap();
+    let mut count = 0;
+    while let Some(block) = sound.next_block().unwrap() {
+        assert!(block.len() < 2048);
+        count += block.len() as u64;
+    }
+    assert_eq!(count, bytes / 64);
+}
+
+#[test]
+fn sound_above_the_highest_rate_of_the_front_end_is_brought_down() {
+    let bytes = wav(1, 1, 96_000, 16, &integers(&noise(9600), 2));
+    let (frames, preprocessing) = parse_wav::<f32>(&bytes, &ReadOptions::default()).unwrap();
+    assert_eq!((frames.count(), preprocessing), (6, Preprocessing::Audio { sample_rate: 48_000 }));
+}
+
+#[test]
+fn bad_recordings_are_refused() {
+    refused(read(&wav(1, 1, 8000, 16, &[])), &["no samples"]);
+    refused(read(&wav(0x11, 1, 8000, 8, &[0])), &["format 17", "PCM"]);
+    refused(read(b"fLaC and so on"), &["not a RIFF"]);
+    refused(read(&wav(3, 1, 8000, 32, bytemuck::cast_slice(&[0.0, f32::NAN]))), &["sample 2 is NaN"]);
+    let whole = wav(1, 2, 8000, 16, &[0; 4]);
+    assert!((0..whole.len()).all(|length| read(&whole[..length]).is_err()));
+}
+
+/// FFmpeg made the files, from 2,000 samples of a 400 Hz sine at 8 kHz and half of full scale.
+#[test]
+#[cfg(feature = "codecs")]
+fn compressed_files_give_the_tone_that_they_were_made_from() {
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../fuzz/seeds/codecs");
+    for (name, tolerance) in [
+        ("tone.flac", 1e-4),
+        ("lossless.m4a", 1e-4),
+        ("tone.ogg", 0.05),
+        ("tone.mp3", 0.05),
+        // FFmpeg's own decoding of this one is off by 0.058.
+        ("tone.m4a", 0.06),
+    ] {
+        let sound = SoundReader::open(folder.join(name)).unwrap();
+        assert_eq!(sound.rate(), 8000);
+        let samples = whole(Ok(sound)).unwrap();
+        // AAC keeps its encoder's block of 1,024 silent samples in front, and fills its last block.
+        let (start, length) = if name == "tone.m4a" { (1024, 3072) } else { (0, 2000) };
+        assert_eq!(samples.len(), length, "{name}");
+        for (index, sample) in samples[start..].iter().enumerate().take(1500).skip(500) {
+            let expected = 0.5 * (std::f32::consts::TAU * index as f32 / 20.0).sin();
+            assert!((sample - expected).abs() < tolerance, "{name}, {index}: {sample}");
+        }
+        assert!(conekit::input::read_matrix::<f32>(folder.join(name), &ReadOptions::default()).is_ok());
+    }
+    refused(whole(SoundReader::open(folder.join("opus.ogg"))), &["opus.ogg", "is not read"]);
+}
