@@ -53,6 +53,10 @@ fn geometry() -> Result<()> {
     Ok(())
 }
 
+#[cfg(target_arch = "riscv32")]
+#[riscv_rt::post_init]
+fn before_main() {}
+
 /// A value that the compiler knows nothing about.
 fn any<T: Default>() -> T {
     black_box(T::default())
