@@ -5,7 +5,7 @@
 //! C (C + εI)⁻¹, where C = Σ mᵢgᵢgᵢᵀ. Either way two spans overlap by ‖A X Bᵀ‖², for cross Gram X.
 
 use crate::format::weights::Table;
-use crate::kernels::vectorize;
+use crate::kernels::{self, vectorize};
 use crate::math::padding::padded;
 use crate::math::slice::Slice;
 use crate::spec::{Comparison, SoftSpan, View};
@@ -159,7 +159,7 @@ impl<'a, T: Real> PreparedCone<'a, T> {
         }
         let generators =
             Rows::strided(&*self.generators, self.count, self.dimensions, padded(self.dimensions));
-        T::products(generators, generators, self.gram, self.count);
+        kernels::gram(generators, self.gram);
         self.rank = 0;
     }
 
@@ -196,7 +196,7 @@ impl<'a, T: Real> PreparedCone<'a, T> {
 
         // In the basis W the soft span is I − εWWᵀ.
         let span = gram.head_mut(self.rank * self.rank);
-        T::products(weights, weights, span, self.rank);
+        kernels::gram(weights, span);
         span.iter_mut().for_each(|entry| *entry *= softness);
         (0..self.rank).for_each(|axis| span.update(axis * (self.rank + 1), |entry| *entry -= T::one()));
         let scale = T::one() / T::dot(span, span).sqrt().sqrt();
@@ -217,20 +217,20 @@ impl<'a, T: Real> PreparedCone<'a, T> {
     /// Entries off the diagonal are times √2, so that two triangles' inner product is the kernel.
     #[inline(always)]
     pub(crate) fn fold(&mut self, mut scratch: Scratch<T>, mut visit: impl FnMut(usize, &[T])) -> Result<()> {
-        let (count, stride) = (self.count, padded(self.dimensions));
+        let count = self.count;
         let (column, mixed) = (scratch.reals(count)?, scratch.reals(count)?);
         let entries = scratch.reals(self.dimensions)?;
         let root_two = T::from_f32(core::f32::consts::SQRT_2);
         // The span is Gᵀ (AᵀA) G for generators G and mixing A. A soft span has no more use for its Gram.
         let mixing = Rows::strided(&*self.mixing, self.rank, count, count);
         for (index, row) in self.gram.rows_mut(count).take(count).enumerate() {
-            gather(self.mixing.tail(index), count, root_two, column);
+            column.iter_mut().zip(mixing.column(index)).for_each(|(to, &from)| *to = root_two * from);
             T::combine(Rows::single(column), mixing, row, count);
         }
         let (middle, generators) = (self.gram(), self.generators());
         let mut start = 0;
         for axis in 0..self.dimensions {
-            gather(self.generators.tail(axis), stride, T::one(), column);
+            column.iter_mut().zip(generators.column(axis)).for_each(|(to, &from)| *to = from);
             T::products(Rows::single(column), middle, mixed, count);
             let row = entries.tail_mut(axis);
             T::combine(Rows::single(mixed), generators.columns(axis..self.dimensions), row, 0);
@@ -240,14 +240,6 @@ impl<'a, T: Real> PreparedCone<'a, T> {
         }
         Ok(())
     }
-}
-
-/// Fills `out` with `factor` times values that lie `stride` apart.
-#[inline(always)]
-fn gather<T: Real>(values: &[T], stride: usize, factor: T, out: &mut [T]) {
-    out.iter_mut()
-        .enumerate()
-        .for_each(|(index, to)| *to = factor * values.get(index * stride).copied().unwrap_or(T::zero()));
 }
 
 fn square_roots<'s, T: Real>(masses: &[T], mut scratch: Scratch<'s, T>) -> Result<&'s [T]> {

@@ -36,6 +36,7 @@ pub struct Stream<'a, T> {
     inverse_lengths: &'a mut [T],
     masses: &'a mut [T],
     inverse_masses: &'a mut [T],
+    /// A square matrix, of which only the lower triangle is kept.
     cosines: &'a mut [T],
 }
 
@@ -69,6 +70,7 @@ impl<'a, T: Real> Stream<'a, T> {
     /// Creates an empty cone, whose memory comes off the front of `scratch`.
     ///
     /// Fails if the dimension or the rank is 0, or the scratch is short.
+    #[inline(always)]
     pub fn new(dimension: usize, rank: usize, scratch: &mut Scratch<'a, T>) -> Result<Self> {
         if dimension == 0 || rank == 0 {
             return Err(Error::Empty);
@@ -155,9 +157,9 @@ impl<'a, T: Real> Stream<'a, T> {
         let inverse_length = T::one() / self.cosine(new, new).sqrt();
         self.inverse_lengths.put(new, inverse_length);
         self.set_mass(new, T::one());
-        for other in 0..new {
-            let product = self.cosine(new, other);
-            self.set_cosine(new, other, product * inverse_length * self.inverse_lengths.at(other));
+        let products = self.cosines.tail_mut(new * self.slots).head_mut(new);
+        for (product, &other) in products.iter_mut().zip(&*self.inverse_lengths) {
+            *product = *product * inverse_length * other;
         }
         if new + 1 < self.slots {
             self.count += 1;
@@ -184,9 +186,10 @@ impl<'a, T: Real> Stream<'a, T> {
             let own = self.inverse_masses.at(second);
             // No mass is below 1, so the cosine alone rules most pairs out.
             let floor = T::one() - least * (own + T::one());
-            for (first, &cosine) in self.cosines.tail(second * self.slots).head(second).iter().enumerate() {
+            let cosines = self.cosines.tail(second * self.slots).head(second);
+            for (first, (&cosine, &other)) in cosines.iter().zip(&*self.inverse_masses).enumerate() {
                 if cosine > floor {
-                    let cost = (T::one() - cosine) / (own + self.inverse_masses.at(first));
+                    let cost = (T::one() - cosine) / (own + other);
                     if cost < least {
                         (pair, least) = ((first, second), cost);
                     }
@@ -200,7 +203,7 @@ impl<'a, T: Real> Stream<'a, T> {
     fn merge(&mut self, kept: usize, freed: usize) {
         let mass = self.masses.at(kept) + self.masses.at(freed);
         let (mut own, mut other) = (self.masses.at(kept) / mass, self.masses.at(freed) / mass);
-        let twice_product = (own + own) * other * self.cosine(kept, freed);
+        let twice_product = (own + own) * other * self.cosine(freed, kept);
         let square = own * own + other * other + twice_product;
         self.set_mass(kept, mass);
         // Opposite directions have no mean: the first then stands for both.
@@ -210,9 +213,7 @@ impl<'a, T: Real> Stream<'a, T> {
         let inverse_length = T::one() / square.sqrt();
         own *= inverse_length;
         other *= inverse_length;
-        for slot in 0..self.slots {
-            self.set_cosine(kept, slot, own * self.cosine(kept, slot) + other * self.cosine(freed, slot));
-        }
+        self.blend_cosines(kept, freed, |kept, freed| own * kept + other * freed);
 
         own *= self.inverse_lengths.at(kept);
         other *= self.inverse_lengths.at(freed);
@@ -235,8 +236,21 @@ impl<'a, T: Real> Stream<'a, T> {
         front.tail_mut(gap * stride).copy_from(back.head(self.dimension));
         self.inverse_lengths.put(gap, self.inverse_lengths.at(last));
         self.set_mass(gap, self.masses.at(last));
-        for slot in 0..last {
-            self.set_cosine(gap, slot, self.cosine(last, slot));
+        self.blend_cosines(gap, last, |_, last| last);
+    }
+
+    /// Sets each cosine of slot `to` from its old value and that of the later slot `from`.
+    #[inline(always)]
+    fn blend_cosines(&mut self, to: usize, from: usize, blend: impl Fn(T, T) -> T) {
+        let (earlier, later) = self.cosines.cut_mut(from * self.slots);
+        let (source, later) = later.cut_mut(self.slots);
+        let (own, between) = earlier.tail_mut(to * self.slots).cut_mut(self.slots);
+        own.head_mut(to).iter_mut().zip(&*source).for_each(|(own, &other)| *own = blend(*own, other));
+        for (row, &other) in between.rows_mut(self.slots).zip(source.tail(to + 1)) {
+            row.update(to, |own| *own = blend(*own, other));
+        }
+        for row in later.rows_mut(self.slots) {
+            row.put(to, blend(row.at(to), row.at(from)));
         }
     }
 
@@ -253,11 +267,5 @@ impl<'a, T: Real> Stream<'a, T> {
     fn set_mass(&mut self, slot: usize, mass: T) {
         self.masses.put(slot, mass);
         self.inverse_masses.put(slot, T::one() / mass);
-    }
-
-    #[inline(always)]
-    fn set_cosine(&mut self, a: usize, b: usize, cosine: T) {
-        self.cosines.put(a * self.slots + b, cosine);
-        self.cosines.put(b * self.slots + a, cosine);
     }
 }

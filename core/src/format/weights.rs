@@ -87,12 +87,9 @@ impl<'a> Table<'a> {
     pub fn scale<T: Real>(self, count: usize, products: &mut [T], stride: usize) {
         for row in 0..if self.is_quantized() { self.shape.rows } else { 0 } {
             let step = self.step(row);
-            products
-                .iter_mut()
-                .skip(row)
-                .step_by(stride.max(1))
-                .take(count)
-                .for_each(|product| *product *= step);
+            for index in 0..count {
+                products.get_mut(index * stride + row).into_iter().for_each(|product| *product *= step);
+            }
         }
     }
 

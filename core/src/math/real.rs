@@ -6,12 +6,12 @@ use core::ops::{AddAssign, Div, DivAssign, MulAssign, Neg, Sub, SubAssign};
 use num_traits::{Float, One, Zero};
 
 use crate::Rows;
-use crate::kernels::{Job, OneLane, portable, simd};
+use crate::kernels::{Job, OneLane, portable, simd, single};
 
 /// A floating-point type. `f32` and `f64` implement it, and other crates may.
 ///
 /// Tolerances derive from [`epsilon`](Self::epsilon). The kernels have portable defaults, which `f32`
-/// and `f64` replace with SIMD.
+/// and `f64` replace with SIMD, and `f32` with integer arithmetic where there is no FPU.
 pub trait Real:
     Copy
     + Debug
@@ -120,6 +120,13 @@ pub trait Real:
 pub trait Element<T>: Copy {
     /// Converts the stored number to a `T`.
     fn value(self) -> T;
+
+    /// Returns the rows as `i8`s, if that is what they are.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn as_i8(_rows: Rows<'_, Self>) -> Option<Rows<'_, i8>> {
+        None
+    }
 }
 
 impl<T: Real> Element<T> for T {
@@ -134,6 +141,11 @@ impl<T: Real> Element<T> for i8 {
     fn value(self) -> T {
         T::from_f32(self.into())
     }
+
+    #[inline(always)]
+    fn as_i8(rows: Rows<'_, Self>) -> Option<Rows<'_, i8>> {
+        Some(rows)
+    }
 }
 
 /// A little-endian `f32` at any alignment.
@@ -145,7 +157,7 @@ impl<T: Real> Element<T> for [u8; 4] {
 }
 
 macro_rules! hardware_float {
-    ($float:ty) => {
+    ($float:ty, $kernels:ident) => {
         impl Real for $float {
             #[inline(always)]
             fn epsilon() -> Self {
@@ -185,15 +197,15 @@ macro_rules! hardware_float {
             }
             #[inline]
             fn dot<E: Element<Self>>(a: &[Self], b: &[E]) -> Self {
-                simd::dot(a, b)
+                $kernels::dot(a, b)
             }
             #[inline]
             fn products<E: Element<Self>>(a: Rows<Self>, b: Rows<E>, out: &mut [Self], stride: usize) {
-                simd::products(a, b, out, stride);
+                $kernels::products(a, b, out, stride);
             }
             #[inline]
             fn combine(weights: Rows<Self>, b: Rows<Self>, out: &mut [Self], stride: usize) {
-                simd::combine(weights, b, out, stride);
+                $kernels::combine(weights, b, out, stride);
             }
             #[inline]
             fn with_lanes<J: Job<Self>>(job: J) -> J::Output {
@@ -203,5 +215,5 @@ macro_rules! hardware_float {
     };
 }
 
-hardware_float!(f32);
-hardware_float!(f64);
+hardware_float!(f32, single);
+hardware_float!(f64, simd);

@@ -111,6 +111,12 @@ impl<'a, E> Rows<'a, E> {
         }
     }
 
+    /// Iterates down a column that exists.
+    #[inline(always)]
+    pub(crate) fn column(self, index: usize) -> impl Iterator<Item = &'a E> {
+        (0..self.count).map_while(move |row| self.values.get(row * self.stride + index))
+    }
+
     /// Iterates over the rows.
     #[inline]
     pub fn iter(self) -> impl ExactSizeIterator<Item = &'a [E]> + DoubleEndedIterator + Clone {

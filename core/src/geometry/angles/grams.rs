@@ -1,6 +1,6 @@
 //! The inner products of two cones' unit generators. After them, nothing depends on the dimension.
 
-use crate::kernels::triangle_band;
+use crate::kernels::lower_gram;
 use crate::math::slice::Slice;
 use crate::nnls::length::Length;
 use crate::nnls::same_length;
@@ -87,16 +87,9 @@ struct Measured<'a, T> {
 impl<'r, T: Real> Measured<'r, T> {
     /// Also returns the cone's own Gram matrix.
     fn new<'s: 'r>(rows: Rows<'r, T>, scratch: &mut Scratch<'s, T>) -> Result<(Self, Rows<'s, T>)> {
-        let (count, band) = (rows.count(), triangle_band(rows.count()));
+        let count = rows.count();
         let (gram, scales) = (scratch.reals(count * count)?, scratch.reals(2 * count)?.as_chunks_mut().0);
-        for top in (0..count).step_by(band.max(1)) {
-            T::products(
-                rows.slice(top..top + band),
-                rows.slice(0..top + band),
-                gram.tail_mut(top * count),
-                count,
-            );
-        }
+        lower_gram(rows, gram);
         for (row, scale) in scales.iter_mut().enumerate() {
             let length = Length::from_square(gram.at(row * count + row), rows.row(row), row)?;
             *scale = [length.coarse, length.inverse()];

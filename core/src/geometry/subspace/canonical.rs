@@ -6,6 +6,7 @@
 
 use super::basis::{normalize, orthonormalize};
 use super::eigenvalues;
+use crate::kernels::vectorize;
 use crate::math::scratch::smaller;
 use crate::math::slice::Slice;
 use crate::math::vector::add;
@@ -111,7 +112,10 @@ fn basis<'s, T: Real>(generators: Rows<T>, scratch: &mut Scratch<'s, T>) -> Resu
     let dimension = generators.dimension();
     let rows = scratch.reals(generators.count() * dimension)?;
     for (row, generator) in rows.rows_mut(dimension).zip(generators.iter()) {
-        row.copy_from(generator);
+        vectorize(
+            #[inline(always)]
+            || row.copy_from(generator),
+        );
         normalize(row);
     }
     let tolerance = T::from_f32(32.0) * T::epsilon() * T::from_usize(dimension).sqrt();

@@ -19,20 +19,19 @@ pub fn dot<T: Real, E: Element<T>>(a: &[T], b: &[E]) -> T {
 /// Computes [`Real::products`] without SIMD.
 pub fn products<T: Real, E: Element<T>>(a: Rows<T>, b: Rows<E>, mut out: &mut [T], stride: usize) {
     let (length, mut next) = (a.dimension().min(b.dimension()), a.walk());
-    // A stored weight costs more to load than a float, so rows of `a` share one where they can.
+    // Loads cost more than multiplications, so four rows of `a` share them.
     for _ in 0..a.count() / 4 {
-        let (four, mut weights) = ([next(), next(), next(), next()], b.walk());
-        for column in (0..b.count()).step_by(2) {
-            // An odd row at the end pairs with itself.
-            let left = weights().head(length);
-            let (right, beside) =
-                if column + 1 < b.count() { (weights(), column + 1) } else { (left, column) };
-            let terms = left.iter().zip(right).zip(abreast::<T, T>(four));
-            let sums = terms.fold([[T::zero(); 4]; 2], |sums, ((left, right), values)| {
-                [add_scaled(sums[0], left.value(), values), add_scaled(sums[1], right.value(), values)]
-            });
-            scatter(sums[0], out.tail_mut(column), stride);
-            scatter(sums[1], out.tail_mut(beside), stride);
+        let (four, mut weights) = ([next().head(length), next(), next(), next()], b.walk());
+        for column in (0..b.count()).step_by(4) {
+            // A tile that hangs over the edge repeats its first row there.
+            let (first, width) = (weights(), b.count() - column);
+            let mut within = |place| if place < width { weights() } else { first };
+            let sums = tile(four, [first, within(1), within(2), within(3)]);
+            let mut rest = out.tail_mut(column);
+            for &sums in &sums {
+                store(sums, rest.head_mut(width));
+                rest = rest.tail_mut(stride);
+            }
         }
         out = out.tail_mut(stride.saturating_mul(4));
     }
@@ -40,6 +39,29 @@ pub fn products<T: Real, E: Element<T>>(a: Rows<T>, b: Rows<E>, mut out: &mut [T
         row_products(next().head(length), b, out.head_mut(b.count()));
         out = out.tail_mut(stride);
     }
+}
+
+/// The products of four rows with four others.
+#[inline(always)]
+fn tile<T: Real, E: Element<T>>(a: [&[T]; 4], b: [&[E]; 4]) -> [[T; 4]; 4] {
+    abreast::<T, T>(a).zip(abreast(b)).fold([[T::zero(); 4]; 4], |[p, q, r, s], ([a, b, c, d], others)| {
+        [
+            add_scaled(p, a, others),
+            add_scaled(q, b, others),
+            add_scaled(r, c, others),
+            add_scaled(s, d, others),
+        ]
+    })
+}
+
+/// Writes as many of four values as fit. A loop would become a call to `memcpy`.
+#[inline(always)]
+fn store<T>([a, b, c, d]: [T; 4], out: &mut [T]) -> Option<()> {
+    *out.get_mut(0)? = a;
+    *out.get_mut(1)? = b;
+    *out.get_mut(2)? = c;
+    *out.get_mut(3)? = d;
+    Some(())
 }
 
 // Apart from its caller, this has registers enough.
@@ -84,15 +106,4 @@ fn abreast<T, E: Element<T>>([a, b, c, d]: [&[E]; 4]) -> impl Iterator<Item = [T
 #[inline(always)]
 fn add_scaled<T: Real>([p, q, r, s]: [T; 4], factor: T, [a, b, c, d]: [T; 4]) -> [T; 4] {
     [p + factor * a, q + factor * b, r + factor * c, s + factor * d]
-}
-
-/// Writes four values, `step` apart, as far as `out` goes.
-#[inline(always)]
-fn scatter<T>([a, b, c, d]: [T; 4], out: &mut [T], step: usize) -> Option<()> {
-    // Once a step has stayed within a slice, its multiples cannot overflow.
-    *out.get_mut(0)? = a;
-    *out.get_mut(step)? = b;
-    *out.get_mut(2 * step)? = c;
-    *out.get_mut(3 * step)? = d;
-    Some(())
 }
