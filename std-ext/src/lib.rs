@@ -46,7 +46,7 @@ pub use frontend::network::{Network, NetworkId};
 pub use frontend::resample;
 pub use matrix::Matrix;
 pub use methods::{discriminant, kernel, nmf};
-pub use model::{Model, Prediction, Recognizer};
+pub use model::{CHeader, Model, Prediction, Recognizer};
 pub use saving::check_output;
 pub use schema::Schema;
 pub use train::calibrate::Trained;

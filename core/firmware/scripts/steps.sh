@@ -39,11 +39,11 @@ host() { workspace conekit-firmware-host firmware-host "$@"; }
 # Writes the demo's synthetic sets to $work/train and $work/test.
 save_demo() { workspace conekit conekit demo --save "$work" >/dev/null; }
 
-# Trains a 16 KiB model that fits the RAM, unless the options set other limits, and builds it into a program.
-# usage: build PROGRAM TRAIN [TRAIN OPTIONS...]
-build() {
-    local program=$1 train=$2 scratch
-    shift 2
+# Trains a 16 KiB model that fits the RAM, unless the options set other limits, as $work/model.cone.
+# usage: fit TRAIN [TRAIN OPTIONS...]
+fit() {
+    local train=$1 scratch
+    shift
     [[ " $* " == *" --max-size"[\ =]* ]] || set -- "$@" --max-size 16KiB
     train() { workspace conekit conekit train "$train" -o "$work/model.cone" "$@" >&2; }
     if [[ " $* " == *" --max-scratch"[\ =]* ]]; then
@@ -54,6 +54,13 @@ build() {
         # Long frames leave less room, and only a model knows their length.
         [[ $(host scratch "$work") == "$scratch" ]] || train "$@" --max-scratch "$(host scratch "$work")"
     fi
+}
+
+# Fits a model, and builds it into a program.
+# usage: build PROGRAM TRAIN [TRAIN OPTIONS...]
+build() {
+    local program=$1
+    fit "${@:2}"
     (cd "$firmware" && CONEKIT_MODEL=$work/model.cone \
         scripts/cross "$target" build --quiet --release --no-default-features --target-dir target --bin "$program" >&2)
     cp "$firmware/target/$target/release/$program" "$work/firmware.elf"

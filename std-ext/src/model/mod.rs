@@ -1,6 +1,7 @@
 //! A model that owns its bytes. It classifies by running the core on them, as a device does.
 
 mod enrol;
+mod export;
 mod recognizer;
 mod summary;
 pub(crate) mod writer;
@@ -15,6 +16,7 @@ use conekit_core::angles::angles_fast_need;
 use conekit_core::internal::{PREAMBLE_BYTES, Part, ViewPart, stated_length};
 use conekit_core::spec::{Comparison, ModelSpec, Preprocessing};
 use conekit_core::{Answer, Model as CoreModel, Need};
+pub use export::CHeader;
 pub use recognizer::Recognizer;
 
 use crate::frontend::sound::mel_frames;

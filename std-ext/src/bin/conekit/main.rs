@@ -5,6 +5,7 @@ mod classify;
 mod demo;
 mod enrol;
 mod eval;
+mod export;
 mod geometry;
 mod inspect;
 mod output;
@@ -42,6 +43,9 @@ enum Command {
     /// Show a model's method, labels and memory
     #[command(after_help = "Example:\n  conekit inspect gestures.cone")]
     Inspect(inspect::Inspect),
+    /// Write a model as a header for C and C++
+    #[command(after_help = "Example:\n  conekit export gestures.cone -o gestures.h")]
+    Export(export::Export),
     /// Find the angles between two cones, or between their spans
     #[command(after_help = "Example:\n  conekit angles a.npy b.npy --json")]
     Angles(geometry::Angles),
@@ -66,6 +70,7 @@ impl Command {
             Self::Enrol(command) => command.run(out),
             Self::Eval(command) => command.run(out),
             Self::Inspect(command) => command.run(out),
+            Self::Export(command) => command.run(out),
             Self::Angles(command) => command.run(out),
             Self::Project(command) => command.run(out),
             Self::Demo(command) => command.run(out),
