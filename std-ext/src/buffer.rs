@@ -43,6 +43,14 @@ impl<T: Real> Buffer<T> {
         Some(buffer)
     }
 
+    /// Keeps only the first `length` values.
+    pub fn truncate(&mut self, length: usize) {
+        match self {
+            Self::Heap(values) => values.truncate(length),
+            Self::Mapped { bytes, .. } => *bytes = (*bytes).min(length * size_of::<T>()),
+        }
+    }
+
     /// Returns the buffer itself if `T` is `f32`.
     pub fn as_f32(&mut self) -> Option<&mut Buffer<f32>> {
         (self as &mut dyn Any).downcast_mut()

@@ -1,5 +1,6 @@
 //! An owned matrix whose rows are frames or generators.
 
+use std::any::Any;
 use std::fmt;
 
 use conekit_core::{Real, Rows};
@@ -107,6 +108,14 @@ impl<T: Real> Matrix<T> {
     pub fn cast<U: Real>(&self) -> Matrix<U> {
         let values: Vec<U> = self.values.iter().map(|value| U::from_f64(value.to_f64())).collect();
         Matrix { values: values.into(), dimension: self.dimension, ragged: self.ragged }
+    }
+
+    /// Returns the same numbers in another float type, with no copy if it is the same type.
+    pub(crate) fn into_cast<U: Real>(mut self) -> Matrix<U> {
+        match (&mut self as &mut dyn Any).downcast_mut() {
+            Some(same) => std::mem::replace(same, Matrix::zeros(0, 0)),
+            None => self.cast(),
+        }
     }
 
     /// The matrix whose rows are this one's columns.

@@ -6,14 +6,14 @@ use conekit::{Matrix, Result};
 use super::files::{compressed, doubles, mat, npy, npz, variable};
 use super::refused;
 
-const VALUES: [f64; 6] = [1.0, 2.0, 3.0, 4.0, 5.0, 100.0];
-const BY_COLUMN: [f64; 6] = [1.0, 4.0, 2.0, 5.0, 3.0, 100.0];
+pub const VALUES: [f64; 6] = [1.0, 2.0, 3.0, 4.0, 5.0, 100.0];
+pub const BY_COLUMN: [f64; 6] = [1.0, 4.0, 2.0, 5.0, 3.0, 100.0];
 
-fn expected() -> Matrix<f64> {
+pub fn expected() -> Matrix<f64> {
     Matrix::new(VALUES.to_vec(), 3).unwrap()
 }
 
-fn plain() -> ReadOptions {
+pub fn plain() -> ReadOptions {
     ReadOptions::default()
 }
 
@@ -21,7 +21,7 @@ fn oriented(orientation: Orientation) -> ReadOptions {
     ReadOptions { orientation: Some(orientation), ..plain() }
 }
 
-fn named(array: &str) -> ReadOptions {
+pub fn named(array: &str) -> ReadOptions {
     ReadOptions { array: Some(array.into()), ..plain() }
 }
 

@@ -3,6 +3,7 @@
 use conekit::input::{Orientation, ReadOptions, Recording, parse_mat, parse_mat_sets};
 use conekit::{Dataset, Matrix};
 
+use super::arrays::{BY_COLUMN, VALUES, expected, named, plain};
 use super::files::{cells, compressed, doubles, mat, put, variable};
 use super::refused;
 use crate::support::conekit;
@@ -11,21 +12,6 @@ use crate::support::conekit;
 const CELLS: &[u8] = include_bytes!("../../fuzz/seeds/mat/cells.mat");
 const CELLS_V73: &[u8] = include_bytes!("../../fuzz/seeds/hdf5/cells.mat");
 const BIG_ENDIAN_V73: &[u8] = include_bytes!("../../fuzz/seeds/hdf5/matrix.mat");
-
-const VALUES: [f64; 6] = [1.0, 2.0, 3.0, 4.0, 5.0, 100.0];
-const BY_COLUMN: [f64; 6] = [1.0, 4.0, 2.0, 5.0, 3.0, 100.0];
-
-fn expected() -> Matrix<f64> {
-    Matrix::new(VALUES.to_vec(), 3).unwrap()
-}
-
-fn plain() -> ReadOptions {
-    ReadOptions::default()
-}
-
-fn named(array: &str) -> ReadOptions {
-    ReadOptions { array: Some(array.into()), ..plain() }
-}
 
 /// A cell's matrix, with one value throughout.
 fn filled(shape: &[u32], value: u8) -> Vec<u8> {

@@ -150,10 +150,12 @@ fn a_stream_runs_on_past_the_longest_length_that_a_header_can_state() {
 }
 
 #[test]
-fn sound_above_the_highest_rate_of_the_front_end_is_brought_down() {
-    let bytes = wav(1, 1, 96_000, 16, &integers(&noise(9600), 2));
-    let (frames, preprocessing) = parse_wav::<f32>(&bytes, &ReadOptions::default()).unwrap();
-    assert_eq!((frames.count(), preprocessing), (6, Preprocessing::Audio { sample_rate: 48_000 }));
+fn sound_outside_the_rates_of_the_front_end_is_brought_within_them() {
+    for (rate, sample_rate) in [(96_000, 48_000), (2000, 8000)] {
+        let bytes = wav(1, 1, rate, 16, &integers(&noise(rate as usize / 10), 2));
+        let (frames, preprocessing) = parse_wav::<f32>(&bytes, &ReadOptions::default()).unwrap();
+        assert_eq!((frames.count(), preprocessing), (6, Preprocessing::Audio { sample_rate }));
+    }
 }
 
 #[test]

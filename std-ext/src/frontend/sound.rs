@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use conekit_core::mel::{self, Mel};
 
+use crate::buffer::Buffer;
 use crate::parallel::in_order;
-use crate::{Matrix, Preprocessing, Result, Set};
+use crate::{InputError, Matrix, Preprocessing, Result, Rows, Set};
 
 /// Returns the sets with the frames that a model's views take: samples of sound become mel bands.
 pub(crate) fn framed<'a>(
@@ -28,11 +29,18 @@ pub(crate) fn framed<'a>(
 /// It fails if there are no samples, or the rate is not one that `Mel` takes.
 pub(crate) fn mel_frames(samples: &[f32], sample_rate: u32) -> Result<Matrix> {
     let mut mel = Mel::<{ mel::capacity(mel::HIGHEST_RATE) }>::new(sample_rate)?;
-    let mut values = Vec::with_capacity((samples.len() / (sample_rate as usize / 100) + 1) * mel::DIMENSION);
-    let (mut bank, mut samples) = (mel.bank(), samples);
+    let most_frames = samples.len() / (sample_rate as usize / 100) + 1;
+    let mut values = Buffer::zeros(most_frames * mel::DIMENSION).ok_or(InputError::Memory)?;
+    let (mut bank, mut samples, mut count) = (mel.bank(), samples, 0);
+    let mut keep = |frame: &[f32]| {
+        values[count * mel::DIMENSION..][..mel::DIMENSION].copy_from_slice(frame);
+        count += 1;
+    };
     while let Some(frame) = bank.next_frame(&mut samples, |sample| sample) {
-        values.extend_from_slice(frame);
+        keep(frame);
     }
-    values.extend(mel.finish().into_iter().flatten());
-    Ok(Matrix::new(values, mel::DIMENSION)?)
+    mel.finish().into_iter().for_each(|frame| keep(frame));
+    values.truncate(count * mel::DIMENSION);
+    Rows::new(&values, mel::DIMENSION)?.check()?;
+    Ok(Matrix::checked_before(values, mel::DIMENSION))
 }

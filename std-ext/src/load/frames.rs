@@ -21,15 +21,19 @@ pub(super) fn of_geometry<T: Real>(
     if recording.medium == Medium::Sound {
         let rate = wanted_rate(&recording, options);
         resample(&mut recording, rate)?;
-        recording.frames = mel_frames(recording.frames.cast().values(), sample_rate(&recording))?.cast();
+        let rate = sample_rate(&recording);
+        recording.frames = mel_frames(recording.frames.into_cast().values(), rate)?.into_cast();
     }
     Ok(recording)
 }
 
 /// Returns the rate that a recording should have: that of the options, or else its own.
 pub(super) fn wanted_rate<T>(usual: &Recording<T>, options: &ReadOptions) -> Option<f64> {
-    let is_too_high = |rate| usual.medium == Medium::Sound && rate > f64::from(mel::HIGHEST_RATE);
-    let own = usual.rate.map(|rate| if is_too_high(rate) { STUDIO_RATE } else { rate });
+    let own = usual.rate.map(|rate| match usual.medium {
+        Medium::Sound if rate > f64::from(mel::HIGHEST_RATE) => STUDIO_RATE,
+        Medium::Sound => rate.max(mel::LOWEST_RATE.into()),
+        _ => rate,
+    });
     let of_sound = options.sample_rate.filter(|_| usual.medium == Medium::Sound).map(f64::from);
     of_sound.or(options.schema.rate).or(own)
 }
@@ -41,7 +45,7 @@ pub(super) fn resample<T: Real>(recording: &mut Recording<T>, to: Option<f64>) -
     if (from / to - 1.0).abs() <= tolerance {
         return Ok(None);
     }
-    recording.frames = crate::resample::resample(&recording.frames.cast(), from, to)?.cast();
+    recording.frames = crate::resample::resample(&recording.frames.cast(), from, to)?.into_cast();
     let count = recording.frames.count();
     let moved = |row: usize| ((row as f64 * to / from).round() as usize).min(count);
     for Span { rows, .. } in &mut recording.spans {

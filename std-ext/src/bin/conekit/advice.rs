@@ -38,7 +38,8 @@ fn reading(error: &InputError) -> Option<String> {
         }
         InputError::LabelConflict { .. } => "move the file, or give --ignore-column for that column".into(),
         InputError::SeveralSets { .. } => {
-            "to take all rows as one, give --ignore-column for its set, label and group columns".into()
+            "to take all rows of a table as one, give --ignore-column for its set, label and group columns"
+                .into()
         }
         InputError::Dimension { frames, expected, .. } if frames == expected => {
             "if each column is a frame, give --frames columns".into()
