@@ -111,6 +111,8 @@ fn labels_that_look_the_same_are_one_and_near_ones_are_pointed_out() {
     let data = dataset(text, &ReadOptions::default());
     assert_eq!((data.labels(), data.sets.len()), (vec!["Up", "thé", "up"], 4));
     assert_eq!(data.notes.last().unwrap().kind, NoteKind::SimilarLabels("Up".into(), "up".into()));
+    let near = dataset("set,label,x\n1,go-on,5\n2,Go on.,3\n3,1,4\n4,-1,2\n", &ReadOptions::default());
+    assert_eq!(near.notes[1..], [NoteKind::SimilarLabels("Go on.".into(), "go-on".into()).into()]);
     let test = dataset("set,label,x\n1,up,5\n2,UP,3\n", &ReadOptions::default());
     assert_eq!(test.unknown_labels(&data).unwrap().kind, NoteKind::UnknownLabels(vec!["UP".into()]));
     assert_eq!(data.unknown_labels(&data), None);

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use conekit::input::{Orientation, ReadOptions, read_sets, write_npy};
-use conekit::{Dataset, Matrix, Result, Schema};
+use conekit::input::{Orientation, ReadOptions, Recording, read_pair, read_sets, write_npy};
+use conekit::{Dataset, Matrix, Result, Rows, Schema};
 
 use super::files::put;
 use super::refused;
@@ -140,6 +140,9 @@ fn project_loses_no_point_and_names_their_lines() {
     let message =
         stderr(&[&"project", &cone, &put(&folder, "bare.csv", "0.5,0.2\n3,1\n"), &"--header", &"yes"]);
     assert!(message.contains("bare.csv: its first row was taken as a header"), "{message}");
+    let spectra = put(&folder, "spectra.csv", "500,520,540,560\n0.5,0.1,0.3,0.2\n");
+    let bare = put(&folder, "bare.csv", "0.1,0.2,0.3,0.4\n1,0,0,2\n");
+    assert_eq!(json_lines(&conekit(&[&"project", &spectra, &bare, &"--header=yes", &"--json"])).len(), 2);
     let points = put(&folder, "points.csv", ",u,v\n8,1.5,2\n,,\n4,0.5,1\n");
     let output = conekit(&[&"project", &put(&folder, "eye.csv", "1,0\n0,1\n"), &points, &"--json"]);
     assert_eq!(json_lines(&output).iter().map(|it| it["line"].as_u64().unwrap()).collect::<Vec<_>>(), [2, 4]);
@@ -166,4 +169,26 @@ fn classify_and_eval_need_no_option_repeated() {
     let output = conekit(&[&"eval", &data, &"--test", &test, &options[0], &options[1], &"--json"]);
     assert_eq!(json_lines(&output)[0]["accuracy"], 0.5);
     assert!(String::from_utf8_lossy(&output.stderr).contains("no training set has the label c"));
+}
+
+#[test]
+fn two_tables_to_compare_go_by_their_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let (a, b) = (put(&folder, "a.csv", "x,y\n1,2\n"), put(&folder, "b.csv", "Y,X\n2,1\n"));
+    let ([a, b], _) = read_pair::<f64>([&a, &b], &ReadOptions::default()).unwrap();
+    assert_eq!(a.frames, b.frames);
+}
+
+#[test]
+fn columns_in_memory_have_the_roles_of_those_in_a_file() {
+    let names = ["timestamp", "y", "user", "x"].map(String::from);
+    let table = [[1.7e12, 2.0, 7.0, 1.0], [1.7e12 + 20.0, 4.0, 7.0, 3.0]];
+    let mut options = ReadOptions::default();
+    let found = Recording::from_columns(&names, Rows::from(&table), &options).unwrap();
+    assert_eq!((found.frames.values(), found.rate), (&[2.0, 1.0, 4.0, 3.0][..], Some(50.0)));
+    options.schema.channels = vec!["X".into(), "Y".into()];
+    assert_eq!(
+        Recording::from_columns(&names, Rows::from(&table), &options).unwrap().frames.row(0),
+        [1.0, 2.0]
+    );
 }

@@ -165,7 +165,7 @@ fn one_column_of_decimal_commas_is_not_two() {
 #[test]
 fn clocks_give_the_rate_and_are_left_out() {
     type Clock = fn(usize) -> String;
-    let clocks: [(&str, Clock, Option<f64>); 12] = [
+    let clocks: [(&str, Clock, Option<f64>); 14] = [
         ("time", |row| format!("{}", row as f64 / 50.0), Some(50.0)),
         ("t", |row| format!("{}", row as f64 / 50.0), Some(50.0)),
         ("", |row| format!("{:.2}", row as f64 / 50.0), Some(50.0)),
@@ -180,6 +180,8 @@ fn clocks_give_the_rate_and_are_left_out() {
             |row| if row < 9 { format!("23:59:{}", 51 + row) } else { format!("0:00:{}", row - 9) },
             Some(1.0),
         ),
+        ("time", |row| format!("{}", row * row), None),
+        ("time delta", |row| format!("{}", 20 + row % 3), None),
         ("frameNo", |row| format!("{row}"), None),
         ("date,epoch (ms)", |row| format!("2/1/2027,{}", 1_700_000_000_000 + 40 * row), Some(25.0)),
     ];
@@ -187,7 +189,7 @@ fn clocks_give_the_rate_and_are_left_out() {
         let text = format!("{name},x,y\n") + &lines(41, |row| format!("{},{},7", clock(row), row * 7 % 5));
         let found = parse_table::<f32>(text.as_bytes(), &ReadOptions::default()).unwrap().remove(0);
         assert_eq!((found.frames.row(1), found.rate), (&[2.0, 7.0][..], rate), "{text}");
-        assert_eq!(found.channels, ["x", "y"]);
+        assert_eq!(*found.channels, ["x", "y"]);
     }
     let kept = ReadOptions { kept_columns: vec!["time".into()], ..ReadOptions::default() };
     assert_eq!(read_with("time,x\n0,5\n1,3\n", kept).unwrap().dimension(), 2);
@@ -196,6 +198,8 @@ fn clocks_give_the_rate_and_are_left_out() {
 #[test]
 fn features_with_the_names_of_clocks_are_kept() {
     assert_eq!(read("index,t,rise_time\n5,21,3\n2,20,1\n").unwrap().dimension(), 3);
+    let drifting = lines(20, |row| format!("{},{},0.5", 20 + row / 8, row / 15 * 90));
+    assert_eq!(read(format!("t,index,x\n{drifting}")).unwrap().dimension(), 3);
     assert_eq!(read("t_1,t_2\n5,21\n6,22\n").unwrap().dimension(), 2);
     assert_eq!(read(lines(20, |row| format!("{},{}", row + 1, 2 * row))).unwrap().dimension(), 2);
 }

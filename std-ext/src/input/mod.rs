@@ -17,7 +17,7 @@
 
 mod archive;
 mod array;
-mod channels;
+pub(crate) mod channels;
 pub(crate) mod file;
 pub(crate) mod folder;
 #[cfg(feature = "images")]

@@ -42,7 +42,7 @@ pub enum NoteKind {
         /// The rate that it was given.
         to: f64,
     },
-    /// Two labels differ only in letter case, and are two classes.
+    /// Two labels differ only in letter case or punctuation, and are two classes.
     SimilarLabels(String, String),
     /// Labels of test sets that no training set has.
     UnknownLabels(Vec<String>),
@@ -85,7 +85,10 @@ impl fmt::Display for NoteKind {
             }
             Self::Resampled { from, to } => write!(f, "resampled from {from} Hz to {to} Hz"),
             Self::SimilarLabels(a, b) => {
-                write!(f, "the labels {a:?} and {b:?} differ only in case; if they are one class, rename one")
+                write!(
+                    f,
+                    "the labels {a:?} and {b:?} differ only in case or form; if they are one class, rename one"
+                )
             }
             Self::UnknownLabels(labels) => {
                 write!(f, "no training set has the label {}, so those sets cannot be right", list(labels))

@@ -1,6 +1,7 @@
 //! What a file holds, before any front end has run.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -15,7 +16,7 @@ pub struct Recording<T = f32> {
     /// What the rows are.
     pub medium: Medium,
     /// The names of the channels, or none if the file gives none.
-    pub channels: Vec<String>,
+    pub channels: Arc<[String]>,
     /// Rows a second, where the file gives it.
     pub rate: Option<f64>,
     /// Its name, if the file holds several.
@@ -38,7 +39,7 @@ impl<T: Real> Recording<T> {
         Self {
             frames,
             medium: Medium::Numbers,
-            channels: Vec::new(),
+            channels: Arc::default(),
             rate: None,
             name: None,
             label: None,
@@ -47,6 +48,13 @@ impl<T: Real> Recording<T> {
             spans: Vec::new(),
             lines: Lines::default(),
         }
+    }
+
+    /// Keeps only some columns, in the order given.
+    pub(crate) fn select(&mut self, columns: &[usize]) {
+        let value = |row, column: usize| self.frames.row(row)[columns[column]];
+        self.frames = Matrix::from_fn(self.frames.count(), columns.len(), value);
+        self.channels = columns.iter().filter_map(|&column| self.channels.get(column).cloned()).collect();
     }
 
     /// Returns a copy of some rows, with no spans.

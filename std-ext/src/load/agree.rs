@@ -58,8 +58,8 @@ pub(super) fn usual<'a>(files: &'a [File<'a>]) -> Result<&'a File<'a>> {
 pub(super) fn align_channels(files: &mut [File], options: &ReadOptions) -> Result<()> {
     let mut options = options.clone();
     if options.schema.channels.is_empty() {
-        options.schema.channels.clone_from(&usual(files)?.first().channels);
-        let is_odd = |names: &Vec<_>| !names.is_empty() && *names != options.schema.channels;
+        options.schema.channels = usual(files)?.first().channels.to_vec();
+        let is_odd = |names: &[String]| !names.is_empty() && names != options.schema.channels;
         for file in files.iter_mut().filter(|file| is_odd(&file.first().channels)) {
             *file = File::read(file.source, &options)?;
         }

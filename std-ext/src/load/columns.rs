@@ -1,7 +1,7 @@
 //! Leaves columns out of arrays, whose readers know no roles.
 
 use crate::input::{Contents, Medium, ReadOptions, Role};
-use crate::{InputError, Matrix, Result};
+use crate::{InputError, Result};
 
 /// Drops the columns of a file of numbers that the options or the model leave out.
 ///
@@ -33,11 +33,7 @@ pub(super) fn leave_out(contents: &mut Contents<f32>, options: &ReadOptions) -> 
     if kept.is_empty() {
         return Err(InputError::NoChannels.into());
     }
-    for it in &mut contents.recordings {
-        it.frames =
-            Matrix::from_fn(it.frames.count(), kept.len(), |row, column| it.frames.row(row)[kept[column]]);
-        it.channels = kept.iter().filter_map(|&column| it.channels.get(column).cloned()).collect();
-    }
+    contents.recordings.iter_mut().for_each(|recording| recording.select(&kept));
     contents.columns = columns;
     Ok(())
 }

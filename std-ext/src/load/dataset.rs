@@ -89,7 +89,7 @@ impl Dataset {
         let is_needed = |(name, role): &&(String, Role)| *role != Role::Channel && !name.is_empty();
         let is_image = matches!(first.medium, Medium::Image { .. });
         let schema = Schema {
-            channels: first.channels.clone(),
+            channels: first.channels.to_vec(),
             rate,
             columns: columns.filter(is_needed).cloned().collect(),
             array: options.array.clone(),

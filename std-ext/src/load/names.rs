@@ -4,15 +4,20 @@ use std::collections::HashMap;
 use std::path::{Path, is_separator};
 
 use regex_lite::Regex;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::input::NoteKind;
 use crate::{InputError, Result};
 
-/// Returns a note for each label that differs from an earlier one only in case.
+/// Returns a note for each label that differs from an earlier one only in case, in the form of its letters or in punctuation.
 pub(super) fn similar(labels: &[&str]) -> Vec<NoteKind> {
+    let plain = |label: &str| {
+        let folded = label.nfkc().collect::<String>().to_lowercase();
+        folded.trim_end_matches(['.', ',', ';']).replace(['_', '-'], " ")
+    };
     let mut seen = HashMap::new();
     let note = |&label: &&str| {
-        let earlier: String = seen.insert(label.to_lowercase(), label.to_owned())?;
+        let earlier: String = seen.insert(plain(label), label.to_owned())?;
         Some(NoteKind::SimilarLabels(earlier, label.into()))
     };
     labels.iter().filter_map(note).collect()

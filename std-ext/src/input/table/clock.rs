@@ -1,9 +1,20 @@
 //! A table's clock: its readings, its rate and its gaps.
 
+use std::ops::Range;
+
 use super::number::{either, starts_as_number};
 
 /// A step is a gap if it is this many times what nine in ten steps stay within. One lost row is not.
 const GAP: f64 = 2.5;
+
+/// The most that the pace of a clock's two halves may differ. Past it, rows are events and have no rate.
+const UNEVEN: f64 = 0.3;
+
+/// Unix time, in seconds, from 2008 to 2039.
+const UNIX: Range<f64> = 1.2e9..2.2e9;
+
+/// The seconds in each usual unit of a clock.
+const UNITS: [f64; 4] = [1.0, 1e-3, 1e-6, 1e-9];
 
 /// A clock on the wall starts again after this many seconds, or twice as many.
 const HALF_DAY: f64 = 43_200.0;
@@ -18,6 +29,11 @@ pub(super) fn is_date(cell: &[u8]) -> bool {
     let has_three_parts = |mark: &u8| cell.split(|byte| byte == mark).count() == 3;
     either(cell).is_none()
         && (time_of_day(cell).is_some() || starts_as_number(cell) && b"-/.".iter().any(has_three_parts))
+}
+
+/// Whether a cell could be Unix time, in any usual unit.
+pub(super) fn is_unix_time(cell: &[u8]) -> bool {
+    either(cell).is_some_and(|reading| UNITS.iter().any(|unit| UNIX.contains(&(reading * unit))))
 }
 
 fn time_of_day(cell: &[u8]) -> Option<f64> {
@@ -44,7 +60,7 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    /// Measures a clock by its readings, in a unit of `unit` seconds. It is `None` if the clock does not run.
+    /// Measures a clock by its readings, in a unit of `unit` seconds. It is `None` unless it runs evenly.
     pub fn of(readings: &[f64], unit: Option<f64>) -> Option<Self> {
         let steps: Vec<_> = readings.windows(2).map(|pair| step(pair[0], pair[1], unit)).collect();
         let mut ticks: Vec<_> = steps.iter().copied().filter(|&step| step > 0.0).collect();
@@ -53,8 +69,13 @@ impl Pace {
         // A clock that is slower than the rows is right only from one tick to another.
         let (first, last) = (steps.iter().position(|&it| it > 0.0)?, steps.iter().rposition(|&it| it > 0.0)?);
         let counted = if steps.contains(&0.0) { &steps[first + 1..=last] } else { &steps[..] };
-        let regular = counted.iter().filter(|step| step.abs() <= longest);
-        let mean = regular.clone().sum::<f64>() / regular.count() as f64;
+        let regular: Vec<_> = counted.iter().copied().filter(|step| step.abs() <= longest).collect();
+        let mean = |steps: &[f64]| steps.iter().sum::<f64>() / steps.len() as f64;
+        let (early, late) = regular.split_at(regular.len() / 2);
+        if !early.is_empty() && (mean(early) - mean(late)).abs() > UNEVEN * mean(&regular) {
+            return None;
+        }
+        let mean = mean(&regular);
         let rate = unit.or_else(|| likely_unit(readings[0], mean)).map(|unit| 1.0 / (mean * unit));
         let rate = rate.and_then(|rate| format!("{rate:.3e}").parse().ok());
         Some(Self { rate: rate.filter(|rate: &f64| rate.is_normal() && *rate > 0.0), longest, unit })
@@ -75,10 +96,10 @@ fn step(before: f64, after: f64, unit: Option<f64>) -> f64 {
     }
 }
 
-/// Returns the unit, from seconds to nanoseconds, that makes a reading Unix time of this century, or else
+/// Returns the unit that makes a reading Unix time, or else
 /// gives from 1 to 1,000 rows a second. Steps of exactly one only count rows.
 fn likely_unit(reading: f64, step: f64) -> Option<f64> {
-    let mut units = [1.0, 1e-3, 1e-6, 1e-9].into_iter();
-    let unix = units.clone().find(|unit| (1.2e9..2.2e9).contains(&(reading * unit)) && step * unit < 100.0);
+    let mut units = UNITS.into_iter();
+    let unix = units.clone().find(|unit| UNIX.contains(&(reading * unit)) && step * unit < 100.0);
     unix.or_else(|| units.find(|unit| step * unit <= 1.0).filter(|_| step != 1.0))
 }

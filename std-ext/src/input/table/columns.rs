@@ -3,6 +3,7 @@
 //! Options come first, then what a model remembers, and then names and values.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::clock::{self, is_date};
 use super::head::{Head, count_from};
@@ -22,7 +23,7 @@ pub(super) struct Columns {
     /// The columns that make a frame, in its order.
     pub channels: Vec<usize>,
     /// Whether the header names the channels, and does not just count them.
-    pub is_named: bool,
+    is_named: bool,
     /// The finest of the times, and the seconds in its unit if they are known.
     pub clock: Option<(usize, Option<f64>)>,
 }
@@ -89,6 +90,11 @@ impl Columns {
         }
         let clock = table.finest_clock(&roles, &titles);
         Ok(Self { names, roles, channels, is_named, clock })
+    }
+
+    /// Returns the names of the channels, or none if the table gives none.
+    pub fn channel_names(&self) -> Arc<[String]> {
+        self.channels.iter().filter(|_| self.is_named).map(|&column| self.names[column].clone()).collect()
     }
 
     /// Returns the column that has a role, or the first of them.
@@ -191,8 +197,11 @@ impl Evidence<'_> {
             _ if cells().next().is_some() && cells().all(is_date) => Role::Time,
             _ if cells().all(is_text) => Role::Ignored,
             _ if is_index && cells().all(|cell| integer(cell).is_some()) => Role::Ignored,
-            Hint::Clock if takes_hints && hardly_falls && rises > 0 => Role::Time,
-            Hint::Counter if takes_hints && hardly_falls && self.data.len() > 1 => Role::Ignored,
+            _ if !takes_hints || !hardly_falls || self.data.len() < 2 => Role::Channel,
+            // A slow sensor, such as a thermometer called `t`, also rises now and then.
+            Hint::Clock if 2 * rises >= self.data.len() || cells().all(clock::is_unix_time) => Role::Time,
+            Hint::Counter if 2 * rises >= self.data.len() => Role::Ignored,
+            Hint::Identifier if cells().all(|cell| integer(cell).is_some()) => Role::Ignored,
             _ => Role::Channel,
         }
     }
@@ -214,8 +223,6 @@ impl Evidence<'_> {
                 clock::reading(cell)?;
                 Some((column, if either(cell).is_some() { names::unit(&titles[column]) } else { Some(1.0) }))
             });
-        let counts =
-            |column| self.data.len() > 2 && count_from(self.data.iter().map(|it| it.cell(column))).is_some();
-        clocks.max_by_key(|&(column, unit)| (self.trend(column).0, unit.is_some(), !counts(column)))
+        clocks.max_by_key(|&(column, unit)| (self.trend(column).0, unit.is_some()))
     }
 }

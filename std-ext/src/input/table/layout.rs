@@ -1,5 +1,7 @@
 //! All that the top of a table settles, and the reading of each row by it.
 
+use std::sync::Arc;
+
 use super::clock;
 use super::columns::Columns;
 use super::head::Head;
@@ -12,6 +14,8 @@ use crate::{CellFault, Error, InputError, Real, Result};
 pub(super) struct Layout {
     pub head: Head,
     pub columns: Columns,
+    /// The names of the channels, or none if the table gives none.
+    pub channels: Arc<[String]>,
     numbers: Numbers,
     /// The channels of the latest row.
     pub frame: Vec<f64>,
@@ -31,7 +35,14 @@ impl Layout {
         let columns = Columns::new(&head, &data, options)?;
         let cells = data.iter().flat_map(|row| columns.channels.iter().map(|&column| row.cell(column)));
         let numbers = Numbers::new(cells, delimiter, options);
-        Ok(Self { frame: vec![0.0; columns.channels.len()], time: f64::NAN, head, columns, numbers })
+        Ok(Self {
+            frame: vec![0.0; columns.channels.len()],
+            time: f64::NAN,
+            channels: columns.channel_names(),
+            head,
+            columns,
+            numbers,
+        })
     }
 
     /// Reads a row that is not blank, and says whether it is data, and not a comment or the header again.
@@ -77,12 +88,6 @@ impl Layout {
     /// Returns the name and role of each column.
     pub fn roles(&self) -> Vec<(String, Role)> {
         self.columns.names.iter().cloned().zip(self.columns.roles.iter().copied()).collect()
-    }
-
-    /// Returns the names of the channels, or none if the table gives none.
-    pub fn channels(&self) -> Vec<String> {
-        let Columns { names, channels, is_named, .. } = &self.columns;
-        channels.iter().filter(|_| *is_named).map(|&column| names[column].clone()).collect()
     }
 }
 

@@ -6,6 +6,7 @@ mod gather;
 mod head;
 mod layout;
 mod live;
+mod named;
 mod names;
 mod number;
 mod part;

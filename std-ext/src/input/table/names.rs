@@ -2,6 +2,7 @@
 
 use super::number::is_number;
 use super::split::Row;
+use crate::input::channels::without_unit;
 use crate::input::{ReadOptions, Role};
 
 /// Names of a group, from the most telling to the least. Each may end in `id`.
@@ -14,8 +15,11 @@ const TIMES: &str = "time timestamp datetime date unixtime";
 const CLOCKS: &str = "t ts ms us ns sec secs seconds millis micros elapsed epoch tick ticks clock \
     zeit temps tiempo tempo tijd tid czas время 时间 時間 時刻 시간";
 
-/// Words in the name of a counter or an identifier, if its values hardly ever fall.
-const COUNTERS: &str = "frame sample step row index idx id seq counter class target trial take";
+/// Words in the name of a counter, if its values rise.
+const COUNTERS: &str = "frame sample step row index idx seq counter";
+
+/// Words in the name of an identifier, if its values are whole and hardly ever fall.
+const IDENTIFIERS: &str = "id class target trial take";
 
 /// What a name suggests.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,13 +29,15 @@ pub(super) enum Hint {
     Role(Role),
     /// It is a time, if it rises.
     Clock,
-    /// It is no channel, if it hardly ever falls.
+    /// It is no channel, if it rises.
     Counter,
+    /// It is no channel, if it is whole and hardly ever falls.
+    Identifier,
 }
 
 impl Hint {
     pub fn of(name: &str) -> Self {
-        let words = words(crate::input::channels::without_unit(name));
+        let words = words(without_unit(name));
         let has = |list: &str, word: &String| list.split(' ').any(|it| it == word);
         let is_time = |word: &String| has(CLOCKS, word) || word.contains("time") || word.contains("stamp");
         match &words[..] {
@@ -42,6 +48,7 @@ impl Hint {
             [.., last] if last.ends_with(char::is_numeric) => Self::None,
             [first] | [first, _] if has(TIMES, first) => Self::Role(Role::Time),
             _ if words.iter().any(is_time) => Self::Clock,
+            _ if words.iter().any(|word| has(IDENTIFIERS, word)) => Self::Identifier,
             _ if words.iter().any(|word| has(COUNTERS, word)) => Self::Counter,
             _ => Self::None,
         }

@@ -77,7 +77,7 @@ impl<T: Real> Part<T> {
 
         self.values.shrink_to_fit();
         let [_, label, group] = self.keys.map(|key| Some(key).filter(|key| !key.is_empty()));
-        let (rate, channels) = (pace.and_then(|pace| pace.rate), layout.channels());
+        let (rate, channels) = (pace.and_then(|pace| pace.rate), layout.channels.clone());
         let plain = Recording::new(Matrix::new(self.values, layout.frame.len())?);
         let whole =
             Recording { name, label, group, rate, channels, lines: self.lines, spans: self.spans, ..plain };

@@ -15,6 +15,9 @@ const QUOTED_LINES: usize = 64;
 /// How many lines choose the delimiter. They are the last of those ahead, as titles come first.
 const TELLING_LINES: usize = 16;
 
+/// How many rows show a table's layout. Titles and comments seldom fill half of them.
+pub(super) const SAMPLE_ROWS: usize = 100;
+
 /// The cells of one row.
 #[derive(Clone, Default)]
 pub(super) struct Row {
@@ -178,12 +181,10 @@ fn is_one_column(lines: &[&[u8]], options: &ReadOptions) -> Result<bool> {
 
 /// Looks at enough of a file to see its layout, and returns its splitter and those rows.
 pub(super) fn start(text: &mut Text<impl Read>, options: &ReadOptions) -> Result<(Splitter, Vec<Row>)> {
-    // Titles and comments seldom fill more than half of these.
-    const ROWS: usize = 100;
     const BYTES: usize = 1 << 16;
     const MOST_LINES: usize = 10_000;
     let (mut rows, mut bytes) = (0, 0);
-    while (rows < 5 || rows < ROWS && bytes < BYTES) && text.ahead.len() < MOST_LINES {
+    while (rows < 5 || rows < SAMPLE_ROWS && bytes < BYTES) && text.ahead.len() < MOST_LINES {
         let Some(line) = text.look()? else { break };
         if rows == 0 && line.contains(&0) {
             return Err(InputError::NotText.into());
