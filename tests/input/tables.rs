@@ -48,6 +48,9 @@ fn every_usual_form_gives_the_same_frames() {
         "\"x\n(g)\",y,z\n0.25,-1.5,3\n1234.5,0,0.001\n",
         "x,note,y,,z\n0.25,\"a, b\nc\",-1.5,,3\n1234.5,,0,,0.001\n",
         "Title,,\nx,y,z\n---,---,---\n0.25,-1.5,3\n1234.5,0,0.001\n",
+        "10:00:00.000 -> x,y,z\n10:00:00.031 -> 0.25,-1.5,3\n10:00:00.031 -> 1234.5,0,0.001\n",
+        ";Version, 11, beta\n;Rate, 50\n;Names,x,y,z\n0.25,-1.5,3\n1234.5,0,0.001\n",
+        "-,-,-\n0.25,-1.5,3\n=====\n1234.5,0,0.001\n",
         "sep=;\nx;y;z\n0,25;-1,5;3\n1234,5;0;0,001\n",
         ",,,\n,x,y,z\n,0.25,-1.5,3\n,1234.5,0,0.001\n",
         "0,1,2\n0.25,-1.5,3.0\n1234.5,0.0,0.001\n",
@@ -149,6 +152,7 @@ fn wavelengths_are_asked_about_and_percentages_are_no_units() {
     );
     refused(read("a,b\n15%,85%\n0.5,2\n"), &["line 2, column 1", "\"15%\""]);
     refused(read("time,x\n0,5\n1,3\nTotal,8\n"), &["line 4, column 1", "not a time"]);
+    refused(read("10:00:00 0.5,2\n10:00:01 1.5,3\n"), &["line 1, column 1"]);
     refused(read("x,y\n\"1,2\n3,4\n"), &["line 2", "never closed"]);
 }
 
@@ -200,6 +204,7 @@ fn features_with_the_names_of_clocks_are_kept() {
     assert_eq!(read("index,t,rise_time\n5,21,3\n2,20,1\n").unwrap().dimension(), 3);
     let drifting = lines(20, |row| format!("{},{},0.5", 20 + row / 8, row / 15 * 90));
     assert_eq!(read(format!("t,index,x\n{drifting}")).unwrap().dimension(), 3);
+    assert_eq!(read("device,x\n3f2a,5\n3f2a,1\n3f2a,4\n").unwrap().values(), [5.0, 1.0, 4.0]);
     assert_eq!(read("t_1,t_2\n5,21\n6,22\n").unwrap().dimension(), 2);
     assert_eq!(read(lines(20, |row| format!("{},{}", row + 1, 2 * row))).unwrap().dimension(), 2);
 }

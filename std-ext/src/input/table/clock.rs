@@ -27,7 +27,10 @@ pub(super) fn reading(cell: &[u8]) -> Option<f64> {
 /// Whether a cell is a date or a time of day, in any order of its parts.
 pub(super) fn is_date(cell: &[u8]) -> bool {
     let has_three_parts = |mark: &u8| cell.split(|byte| byte == mark).count() == 3;
+    // A fraction that stands apart is a value that another delimiter has joined to the time.
+    let is_fraction = |word: &[u8]| word.contains(&b'.') && either(word).is_some();
     either(cell).is_none()
+        && !cell.split(u8::is_ascii_whitespace).any(is_fraction)
         && (time_of_day(cell).is_some() || starts_as_number(cell) && b"-/.".iter().any(has_three_parts))
 }
 
@@ -68,11 +71,15 @@ impl Pace {
         let longest = GAP * *ticks.select_nth_unstable_by(usual, f64::total_cmp).1;
         // A clock that is slower than the rows is right only from one tick to another.
         let (first, last) = (steps.iter().position(|&it| it > 0.0)?, steps.iter().rposition(|&it| it > 0.0)?);
-        let counted = if steps.contains(&0.0) { &steps[first + 1..=last] } else { &steps[..] };
+        let is_coarse = steps.contains(&0.0);
+        let counted = if is_coarse { &steps[first + 1..=last] } else { &steps[..] };
         let regular: Vec<_> = counted.iter().copied().filter(|step| step.abs() <= longest).collect();
         let mean = |steps: &[f64]| steps.iter().sum::<f64>() / steps.len() as f64;
         let (early, late) = regular.split_at(regular.len() / 2);
-        if !early.is_empty() && (mean(early) - mean(late)).abs() > UNEVEN * mean(&regular) {
+        let is_uneven =
+            !is_coarse && !early.is_empty() && (mean(early) - mean(late)).abs() > UNEVEN * mean(&regular);
+        // A column of the times between rows falls as often as it rises.
+        if is_uneven || 4 * regular.iter().filter(|&&step| step < 0.0).count() > ticks.len() {
             return None;
         }
         let mean = mean(&regular);

@@ -190,12 +190,14 @@ impl Evidence<'_> {
         let is_index = self.has_header && self.names[..=column].iter().all(String::is_empty)
             || name.starts_with("Unnamed: ") && column < 3;
         let hint = if is_index { Hint::Clock } else { Hint::of(name) };
-        let is_text = |cell| !is_value(cell) && !starts_as_number(cell);
+        // Text that starts as a number does is a damaged one, unless it never changes, as a serial number.
+        let is_fixed = || self.data.len() > 2 && cells().all(|cell| cell == self.data[0].cell(column));
+        let is_text = cells().all(|cell| !is_value(cell)) && (!cells().any(starts_as_number) || is_fixed());
         let (rises, hardly_falls) = if hint == Hint::None { (0, false) } else { self.trend(column) };
         match hint {
             Hint::Role(role) if takes_hints || role != Role::Group => role,
             _ if cells().next().is_some() && cells().all(is_date) => Role::Time,
-            _ if cells().all(is_text) => Role::Ignored,
+            _ if is_text => Role::Ignored,
             _ if is_index && cells().all(|cell| integer(cell).is_some()) => Role::Ignored,
             _ if !takes_hints || !hardly_falls || self.data.len() < 2 => Role::Channel,
             // A slow sensor, such as a thermometer called `t`, also rises now and then.

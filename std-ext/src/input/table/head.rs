@@ -50,7 +50,11 @@ impl Head {
         let mut head = Self { width, example, headers: Vec::new(), is_comment: false, start: 0 };
         // The first row below the headers that may be damaged data.
         let mut suspect = None;
-        for (index, written) in rows.iter().enumerate().filter(|(_, row)| row.width > 0) {
+        // Instruments mark the lines of their preambles in these ways.
+        let is_preamble = |row: &Row| !fits(row) || row.cells().any(is_value);
+        let is_marked = |row: &Row| [&b";"[..], b"%", b"//"].iter().any(|mark| row.cell(0).starts_with(mark));
+        let telling = |(_, row): &(usize, &Row)| row.width > 0 && !(is_marked(row) && is_preamble(row));
+        for (index, written) in rows.iter().enumerate().filter(telling) {
             let row = uncommented(written, width);
             let cells = || numeric.iter().map(|&column| row.cell(column));
             let (values, words) =
@@ -91,7 +95,7 @@ impl Head {
         let below: Vec<_> =
             rows[self.start + 1..].iter().filter(|it| it.width > 0 && !it.is_comment()).collect();
         let above = self.start.checked_sub(1).map(|index| &rows[index]);
-        let is_name = |cell: &[u8]| is_word(cell) && !cell.contains(&b' ') && !cell.starts_with(b"#");
+        let is_name = |cell: &[u8]| is_word(cell) && !cell.contains(&b' ') && !b"#;%/".contains(&cell[0]);
         let names = above.filter(|row| row.width > 1 && row.cells().all(is_name));
         // R, and pandas between spaces, write no cell above the index.
         let is_indexed = |header: &Row, data: &[&Row]| {

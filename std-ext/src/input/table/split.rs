@@ -24,7 +24,7 @@ pub(super) struct Row {
     record: ByteRecord,
     /// The line that it starts on.
     pub line: usize,
-    /// The number of cells, without the empty ones at the end. It is 0 for a blank row.
+    /// The number of cells, without the empty ones at the end. It is 0 for a blank row or a ruled line.
     pub width: usize,
     /// Whether more than spaces part its cells.
     pub is_delimited: bool,
@@ -136,9 +136,9 @@ impl Splitter {
             limits::check("values in a line", marks.max(words(line).count()), 2 * limits::DIMENSION)?;
         }
         // Some loggers end each row with a separator of another kind.
-        let line = match line {
+        let line = match without_arrival(line) {
             [rest @ .., end @ (b';' | b',')] if *end != self.delimiter => rest,
-            _ => line,
+            line => line,
         };
         let input = self.csv.get_mut().get_mut();
         input.clear();
@@ -152,8 +152,21 @@ impl Splitter {
         let rewound = self.csv.seek_raw(SeekFrom::Start(0), Position::new());
         rewound.and_then(|()| self.csv.read_byte_record(&mut row.record)).map_err(std::io::Error::from)?;
         row.width = (1..=row.record.len()).rfind(|&count| !row.cell(count - 1).is_empty()).unwrap_or(0);
+        if row.cells().all(|cell| cell.iter().all(|byte| b"-=".contains(byte))) {
+            row.width = 0;
+        }
         row.is_delimited = self.delimiter != b' ';
         Ok(())
+    }
+}
+
+/// Returns a line without the `12:34:56.789 ->` that Arduino's serial monitor puts before it.
+///
+/// That is when a burst of lines reached the host, so it gives no rate.
+fn without_arrival(line: &[u8]) -> &[u8] {
+    match line {
+        [_, _, b':', _, _, b':', _, _, b'.', _, _, _, b' ', b'-', b'>', rest @ ..] => rest,
+        _ => line,
     }
 }
 
