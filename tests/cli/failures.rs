@@ -107,6 +107,17 @@ fn a_failure_a_full_disk_or_a_kill_leaves_the_old_model_whole() {
 }
 
 #[test]
+fn the_demo_saves_over_no_one_elses_sets() {
+    let desk = Desk::new();
+    let first = conekit::synthetic::lit_shapes(8, 1).sets.remove(0);
+    let name = format!("mine/train/{}/{}.npy", first.label, first.name);
+    fs::create_dir_all(desk.path(&name).parent().unwrap()).unwrap();
+    desk.put(&name, "someone's data");
+    assert_fails(&desk.run("demo --save mine"), 1, &["would replace the data"]);
+    assert_eq!(fs::read(desk.path(&name)).unwrap(), b"someone's data");
+}
+
+#[test]
 fn a_closed_pipe_ends_a_command_quietly() {
     let desk = Desk::new();
     for line in [

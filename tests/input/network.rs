@@ -91,6 +91,8 @@ fn a_model_remembers_its_network_and_refuses_another() {
         ["data", "a.cone", "data/red/1", "b.onnx"].map(|it| folder.path().join(it));
     assert!(conekit(&[&"train", &data, &"-o", &model, &"--features", &network]).status.success());
     let said = |output: std::process::Output| String::from_utf8(output.stderr).unwrap();
+    let over = said(conekit(&[&"train", &data, &"-o", &network, &"--features", &network]));
+    assert!(over.contains("would replace"), "{over}");
     assert_eq!(json_lines(&conekit(&[&"classify", &model, &set, &"--json"]))[0]["label"], "red");
     let refusal = said(conekit(&[&"classify", &model, &set, &"--features", &other]));
     assert!(refusal.contains("pool.onnx (SHA-256") && refusal.contains("not this one"), "{refusal}");

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use conekit::{Model, Result, check_output};
+use conekit::{Model, Result};
 
 use crate::reading::Reading;
 use crate::train::{open, wrote};
@@ -23,7 +23,7 @@ pub struct Enrol {
 
 impl Enrol {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
-        check_output(&self.output, &[&self.data])?;
+        self.reading.check_output(&self.output, &[&self.data])?;
         let mut model = Model::open(&self.model)?;
         let (data, known) = (open(&self.data, &self.reading.for_model(&model)?)?, model.labels().len());
         model.enrol_all(&data)?;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use conekit::report::Report;
-use conekit::{Evaluation, Result, Shares, Split, check_output};
+use conekit::{Evaluation, Result, Shares, Split};
 use serde_json::{Map, json};
 
 use crate::output::{notes, progress, row, table};
@@ -49,7 +49,7 @@ impl Eval {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
         let trainer = self.training.trainer();
         let inputs = [&*self.data, self.test.as_deref().unwrap_or(&self.data)];
-        self.report.iter().try_for_each(|path| check_output(path, &inputs))?;
+        self.report.iter().try_for_each(|path| self.reading.check_output(path, &inputs))?;
         let data = open(&self.data, &self.reading.options())?;
         let like_data = self.reading.options().for_data(&data);
         let test = self.test.as_ref().map(|test| open(test, &like_data)).transpose()?;

@@ -1,7 +1,9 @@
 //! The options that say how to read files, which every command shares.
 
+use std::path::{Path, PathBuf};
+
 use conekit::input::{Decimal, Orientation, ReadOptions};
-use conekit::{ImageFeatures, Network};
+use conekit::{ImageFeatures, Network, check_output};
 
 use crate::values::one_of;
 
@@ -14,7 +16,7 @@ pub struct Reading {
     size: Option<(u16, u16)>,
     /// What is measured on each image; a model always uses its own [default: pixels]
     #[arg(long, value_name = "pixels|hog|lbp|NETWORK.onnx", value_parser = features)]
-    features: Option<(ImageFeatures, Option<Network>)>,
+    features: Option<Features>,
     /// The array to take from a .npz or .mat file that holds several; * and ? match any letters
     #[arg(long, value_name = "NAME")]
     array: Option<String>,
@@ -53,7 +55,16 @@ pub struct Reading {
     take_per_row: bool,
 }
 
+/// What is measured on each image, with the network that does it and its file.
+type Features = (ImageFeatures, Option<(Network, PathBuf)>);
+
 impl Reading {
+    /// Refuses an output that cannot be written, or would replace `data` or a file that these options name.
+    pub fn check_output(&self, output: &Path, data: &[&Path]) -> conekit::Result<()> {
+        let network = self.features.iter().flat_map(|(_, network)| network).map(|(_, path)| &**path);
+        check_output(output, &network.chain(data.iter().copied()).collect::<Vec<_>>())
+    }
+
     /// These options, with those that a model's training files were read by.
     pub fn for_model(&self, model: &conekit::Model) -> conekit::Result<ReadOptions> {
         self.options().for_model(model)
@@ -65,7 +76,7 @@ impl Reading {
         ReadOptions {
             size: self.size,
             features,
-            network,
+            network: network.map(|(network, _)| network),
             array: self.array.clone(),
             orientation: self.frames,
             header: self.header,
@@ -89,14 +100,15 @@ fn size(text: &str) -> Result<(u16, u16), &'static str> {
     side(width).zip(side(height)).ok_or("give a width and a height in pixels, such as 32x32")
 }
 
-fn features(text: &str) -> Result<(ImageFeatures, Option<Network>), String> {
+fn features(text: &str) -> Result<Features, String> {
     Ok(match text {
         "pixels" => (ImageFeatures::Pixels, None),
         "hog" => (ImageFeatures::Hog, None),
         "lbp" => (ImageFeatures::Lbp, None),
-        path if path.to_lowercase().ends_with(".onnx") => {
-            (ImageFeatures::Network, Some(Network::open(path).map_err(|cause| cause.to_string())?))
-        }
+        path if path.to_lowercase().ends_with(".onnx") => (
+            ImageFeatures::Network,
+            Some((Network::open(path).map_err(|cause| cause.to_string())?, path.into())),
+        ),
         _ => return Err("give pixels, hog, lbp or a .onnx file".into()),
     })
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use conekit::input::ReadOptions;
-use conekit::{Cones, Dataset, InputCone, Method, Model, Order, Result, Trainer, check_output};
+use conekit::{Cones, Dataset, InputCone, Method, Model, Order, Result, Trainer};
 
 use crate::output::{notes, progress};
 use crate::reading::Reading;
@@ -95,7 +95,7 @@ impl Training {
 impl Train {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
         let trainer = self.training.trainer();
-        check_output(&self.output, &[&self.data])?;
+        self.reading.check_output(&self.output, &[&self.data])?;
         let data = open(&self.data, &self.reading.options())?;
         let spinner = progress("training", None);
         let trained = trainer.train(&data).map_err(|error| error.in_file(&self.data))?;
