@@ -124,4 +124,4 @@ def read_csv(folder: Path) -> Iterator[Row]:
     file = folder / "frames.csv"
     np.savetxt(file, np.random.default_rng(3).random((174_000, 64)), "%.6f", ",")
     peer = timed(lambda: pandas.read_csv(file, header=None), lambda table: table.mean())
-    yield Row("Reading a 100 MB CSV", 1, contender("read", file), {"pandas": peer}, within(1e-6))
+    yield Row("Reading a 100 MB CSV", 0.5, contender("read", file), {"pandas": peer}, within(1e-6))
