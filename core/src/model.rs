@@ -131,10 +131,12 @@ impl<'a> Model<'a> {
     #[inline(always)]
     pub(crate) const fn view(&self, index: usize) -> Option<StoredView<'_>> {
         let (model, tables) = (self.header(), &self.contents.tables.views);
-        if index >= model.views.as_slice().len() || index >= tables.len() {
-            return None;
+        match (model.views.as_slice().split_at_checked(index), tables.split_at_checked(index)) {
+            (Some((_, [spec, ..])), Some((_, [tables, ..]))) => {
+                Some(StoredView { index, model, spec, tables })
+            }
+            _ => None,
         }
-        Some(StoredView { index, model, spec: &model.views.as_slice()[index], tables: &tables[index] })
     }
 
     #[inline(always)]
