@@ -16,6 +16,7 @@ mod nmf;
 mod report;
 mod signals;
 mod streaming;
+mod streams;
 mod subspaces;
 mod support;
 mod training;

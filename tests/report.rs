@@ -5,14 +5,14 @@ use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use conekit::report::Report;
-use conekit::synthetic::lit_shapes;
+use conekit::synthetic::{gestures, lit_shapes};
 use conekit::{Dataset, Evaluation, Matrix, Method, Set, Split, Trainer};
 use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::support::{conekit, json_lines};
 
 /// The page is well-formed XML too, so a strict parser finds any text that became markup.
-fn parse(html: &str) -> Document<'_> {
+pub fn parse(html: &str) -> Document<'_> {
     Document::parse_with_options(html, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() })
         .unwrap()
 }
@@ -25,15 +25,15 @@ fn text(node: Node) -> String {
     String::from_iter(node.descendants().filter(Node::is_text).filter_map(|node| node.text())).trim().into()
 }
 
-fn texts(node: Node, tag: &str) -> Vec<String> {
+pub fn texts(node: Node, tag: &str) -> Vec<String> {
     all(node, tag).into_iter().map(text).collect()
 }
 
-fn section<'a>(page: &'a Document, heading: &str) -> Option<Node<'a, 'a>> {
+pub fn section<'a>(page: &'a Document, heading: &str) -> Option<Node<'a, 'a>> {
     all(page.root(), "section").into_iter().find(|&section| texts(section, "h2") == [heading])
 }
 
-fn rows(node: Node) -> Vec<Vec<String>> {
+pub fn rows(node: Node) -> Vec<Vec<String>> {
     all(node, "tr").into_iter().skip(1).map(|row| texts(row, "td")).collect()
 }
 
@@ -288,4 +288,19 @@ fn eval_refuses_a_bad_report_path_before_it_reads_and_harms_no_file() {
     assert!(error(&old).contains("data.csv") && error(&new).contains("data.csv"));
     assert_eq!(fs::read_to_string(&old).unwrap(), "an old report");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn takes_are_plotted_and_a_missed_one_lies_beside_its_nearest() {
+    let (train, mut test) = (gestures(5, 1), gestures(2, 2));
+    let copy = train.sets.iter().find(|set| set.name == "lift3").unwrap();
+    test.sets.push(Set::new("shake", &copy.frames).named("<i>slip"));
+    let html = html(Method::Auto, &train, &test, None);
+    let page = parse(&html);
+    assert_eq!(all(section(&page, "Takes").unwrap(), "polyline").len(), 5 * 4 * 3);
+    let missed = section(&page, "Missed takes").unwrap();
+    assert_eq!(texts(missed, "small"), ["<i>slip", "lift3"]);
+    assert_eq!(texts(missed, "figcaption"), ["shake, given lift", "nearest: lift"]);
+    assert!(text(all(page.root(), "header")[0]).contains("9.1% wrongly accepted"));
+    assert!(text(section(&page, "Map of the cones").unwrap()).contains("In the timed views"));
 }

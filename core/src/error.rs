@@ -76,6 +76,8 @@ pub enum Error {
     OneClass,
     /// A model of several classes was asked to learn a normal.
     SeveralClasses,
+    /// The model has neither a window nor a way to find takes, so it cannot follow a stream.
+    NoGating,
     /// The enrolled examples were made for another model.
     OtherModel,
 }
@@ -123,6 +125,9 @@ impl fmt::Display for Error {
                 write!(f, "this model knows only what is normal; train on both classes to add one")
             }
             Self::SeveralClasses => write!(f, "only a model of one class can learn a normal"),
+            Self::NoGating => {
+                f.write_str("this model cannot follow a stream; train it again, with a window or on takes")
+            }
             Self::OtherModel => f.write_str("these examples were enrolled for another model"),
         }
     }

@@ -5,6 +5,7 @@
 #![no_std]
 
 mod cone;
+mod detect;
 mod enrol;
 mod error;
 mod format;
@@ -17,6 +18,7 @@ mod score;
 pub mod spec;
 
 pub use cone::stream::{Stream, WeightedCone};
+pub use detect::{Detector, Event, detector_bytes};
 pub use enrol::store::Enrolled;
 pub use error::{Error, Result};
 pub use format::container::VERSION;

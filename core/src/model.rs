@@ -7,7 +7,7 @@ use crate::format::parts::{Contents, Part, ViewPart};
 use crate::format::weights::Table;
 
 use crate::spec::{ModelSpec, View};
-use crate::{Error, Result, format};
+use crate::{Error, Real, Result, Rows, Sample, Scratch, format};
 
 /// A trained classifier: a view of bytes, which may stay in flash at any alignment.
 #[derive(Clone, Copy, Debug)]
@@ -142,6 +142,22 @@ impl<'a> Model<'a> {
     #[inline(always)]
     pub(crate) fn views(&self) -> impl Iterator<Item = StoredView<'_>> {
         (0..self.header().views.len()).map_while(|index| self.view(index))
+    }
+
+    /// Adds frames to the state of a view at the front of `memory`, and takes that off.
+    #[inline(always)]
+    pub(crate) fn push_to<T: Real, S: Sample<T>>(
+        &self,
+        view: StoredView,
+        frames: Rows<S>,
+        memory: &mut Scratch<T>,
+    ) -> Result<()> {
+        let builder = view.builder();
+        if self.is_timed(view.spec) {
+            builder.push_timed(frames, memory)
+        } else {
+            builder.push(frames, memory)
+        }
     }
 
     /// Returns whether a view is timed. Asking the model lets the compiler drop a kind of view that it lacks.

@@ -125,7 +125,7 @@ impl<'a, 'm: 'a, T: Real, M: Deref<Target = Model<'m>>> Recognizer<'a, T, M> {
         Ok(Self { model, mel, state, scratch, given })
     }
 
-    fn started(mut self) -> Result<Self> {
+    pub(crate) fn started(mut self) -> Result<Self> {
         if let Preprocessing::Audio { sample_rate } = self.model.header().preprocessing {
             MelBank::new(sample_rate, self.mel)?;
         }
@@ -233,6 +233,30 @@ impl<'a, 'm: 'a, T: Real, M: Deref<Target = Model<'m>>> Recognizer<'a, T, M> {
         })
     }
 
+    #[inline(always)]
+    pub(crate) fn model(&self) -> &Model<'m> {
+        &self.model
+    }
+
+    /// Lends the mel filter bank. It fails if the model is not one of sound.
+    #[inline(always)]
+    pub(crate) fn mel_bank(&mut self) -> Result<MelBank<'_>> {
+        mel_bank(&self.model, self.mel)
+    }
+
+    /// Adds frames that are past the mel filter bank. It fails as [`push`](Self::push) does.
+    pub(crate) fn push_frames<S: Sample<T>>(&mut self, frames: Rows<S>) -> Result<()> {
+        push(&self.model, frames, self.state.reborrow())
+    }
+
+    /// Lends the model, and the state of each of its views in turn.
+    #[inline(always)]
+    pub(crate) fn view_states(&mut self) -> Result<(&Model<'m>, Scratch<'_, T>)> {
+        let mut states = self.state.reborrow();
+        states.indices(1)?;
+        Ok((&self.model, states))
+    }
+
     /// Pads a sound that is too short for a frame. Fails unless there is scratch for `enrolled` examples.
     fn prepare(&mut self, enrolled: usize) -> Result<()> {
         if let (Ok(mut mel), [0]) = (mel_bank(&self.model, self.mel), self.state.reborrow().indices(1)?)
@@ -276,11 +300,7 @@ fn push<T: Real, S: Sample<T>>(model: &Model, frames: Rows<S>, mut state: Scratc
         check(frames)?;
     }
     for view in model.views() {
-        if model.is_timed(view.spec) {
-            view.builder().push_timed(frames, &mut state)?;
-        } else {
-            view.builder().push(frames, &mut state).map_err(|error| check(frames).err().unwrap_or(error))?;
-        }
+        model.push_to(view, frames, &mut state).map_err(|error| check(frames).err().unwrap_or(error))?;
     }
     has_frames.iter_mut().for_each(|flag| *flag |= u32::from(frames.count() > 0));
     Ok(())

@@ -18,6 +18,8 @@ pub enum Error {
     Garbled(String),
     #[error("the board gave {replies} answers to {sets} sets")]
     Answers { replies: usize, sets: usize },
+    #[error("the test data has no log with labelled spans to play")]
+    NoLogs,
     #[error("the board did not refuse saved examples with a flipped bit")]
     MissedDamage,
 }

@@ -4,6 +4,7 @@ mod board;
 mod enrolment;
 mod error;
 mod recordings;
+mod streams;
 mod trial;
 
 use std::path::{Path, PathBuf};
@@ -33,7 +34,7 @@ struct Arguments {
     /// The folder of firmware.elf and model.cone
     folder: PathBuf,
     /// The sets to classify
-    #[arg(required_if_eq_any([("task", "classify"), ("task", "listen"), ("task", "enrol")]))]
+    #[arg(required_if_eq_any([("task", "classify"), ("task", "listen"), ("task", "watch"), ("task", "enrol")]))]
     test: Option<PathBuf>,
     /// The sets to enrol
     #[arg(required_if_eq("task", "enrol"))]
@@ -48,6 +49,8 @@ enum Task {
     Classify,
     /// Play the samples of WAV files to it
     Listen,
+    /// Play logs to it as streams
+    Watch,
     /// Play frames to it before and after it enrols
     Enrol,
 }
@@ -71,6 +74,7 @@ impl Arguments {
         let test = open(test)?;
         let (figures, agreed) = match (self.task, &self.new) {
             (Task::Enrol, Some(new)) => enrolment::run(&board, &model, &open(new)?, &test)?,
+            (Task::Watch, _) => streams::run(&board, &model, &test.logs)?,
             (task, _) => {
                 let record = if let Task::Listen = task { recordings::samples } else { recordings::frames };
                 let trial = Trial::run(&board, &test.sets, record, &model)?;

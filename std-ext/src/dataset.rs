@@ -1,8 +1,9 @@
 //! Labelled sets to train or test on.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
-use crate::input::{Lines, Note, Recording};
+use crate::input::{Lines, Note, Recording, Span};
 use crate::{Frames, Matrix, Preprocessing, Schema};
 
 /// A run of feature vectors, and its class.
@@ -99,6 +100,47 @@ impl Dataset {
     #[must_use]
     pub fn as_sound(self, sample_rate: u32) -> Self {
         Self { preprocessing: Preprocessing::Audio { sample_rate }, ..self }
+    }
+
+    /// Adds a log, and each of its spans as a set. A log with no group is its own, and takes the data's rate.
+    ///
+    /// Spans are cut to the log's rows, and put in order.
+    pub fn add_log(&mut self, mut log: Recording) {
+        let name = log.name.get_or_insert_with(|| format!("log {}", self.logs.len() + 1)).clone();
+        let group = log.group.get_or_insert_with(|| name.clone());
+        log.rate = log.rate.or(self.rate());
+        log.spans.retain_mut(|span| {
+            span.rows.end = span.rows.end.min(log.frames.count());
+            !span.rows.is_empty()
+        });
+        log.spans.sort_by_key(|span| span.rows.start);
+        for span in &log.spans {
+            let set = Set::new(&span.label, log.frames.rows().slice(span.rows.clone()));
+            self.sets.push(set.named(span.name_in(&name)).in_group(&*group));
+        }
+        self.logs.push(log);
+    }
+
+    /// Returns the rows or samples a second, if they are known.
+    pub fn rate(&self) -> Option<f64> {
+        match self.preprocessing {
+            Preprocessing::Audio { sample_rate } => Some(sample_rate.into()),
+            _ => self.schema.rate,
+        }
+    }
+
+    /// Returns each span with the index of its log, by the name of its set.
+    pub(crate) fn spans_by_name(&self) -> HashMap<String, (usize, &Span)> {
+        let spans = self
+            .logs
+            .iter()
+            .enumerate()
+            .flat_map(|(index, log)| log.spans.iter().map(move |span| (index, span)));
+        spans
+            .map(|(log, span)| {
+                (span.name_in(self.logs[log].name.as_deref().unwrap_or_default()), (log, span))
+            })
+            .collect()
     }
 
     /// Returns the distinct labels, sorted.

@@ -7,6 +7,7 @@ use crate::select::{self, Candidate};
 use crate::train::calibrate::Trained;
 use crate::train::examples::Examples;
 use crate::train::options::{Cones, Options, Order};
+use crate::train::windows::{self, Length, Windows};
 use crate::{Dataset, Model, Result, Set};
 
 /// Trains models. With no option set, it finds the best classifier that it can.
@@ -53,29 +54,31 @@ impl Trainer {
     }
 
     options! {
-        /// Sets the most generators in a reference cone.
-        rank: usize,
-        /// Sets the most generators in the cone of a set that is classified.
-        input_rank: usize,
-        /// Sets how a set that is classified becomes a cone; streamed by default.
-        input_cone: InputCone,
-        /// Sets how many of the first angles count; all by default.
-        angles: usize,
-        /// Sets the most dimensions of the space in which cones are compared.
-        dimensions: usize,
-        /// Sets how many references, the nearest by subspace similarity, get cone angles.
-        shortlist: usize,
-        /// Sets whether a reference stands for a class or a set.
-        cones: Cones,
-        /// Sets whether the order of frames counts. By default it may, for frames of up to 32 values.
-        order: Order,
-        /// Sets the most bytes that the model may take.
-        max_size: usize,
-        /// Sets the most bytes of scratch that the model may need in `f32`.
-        max_scratch: usize,
-        /// Sets the share of known sets to accept; 0.95 by default. At 1 nothing is rejected.
-        acceptance: f64,
-    }
+            /// Sets the most generators in a reference cone.
+            rank: usize,
+            /// Sets the most generators in the cone of a set that is classified.
+            input_rank: usize,
+            /// Sets how a set that is classified becomes a cone; streamed by default.
+            input_cone: InputCone,
+            /// Sets how many of the first angles count; all by default.
+            angles: usize,
+            /// Sets the most dimensions of the space in which cones are compared.
+            dimensions: usize,
+            /// Sets how many references, the nearest by subspace similarity, get cone angles.
+            shortlist: usize,
+            /// Sets whether a reference stands for a class or a set.
+            cones: Cones,
+            /// Sets whether the order of frames counts. By default it may, for frames of up to 32 values.
+            order: Order,
+            /// Sets the most bytes that the model may take.
+            max_size: usize,
+            /// Sets the most bytes of scratch that the model may need in `f32`: in a detector, if it has a window.
+            max_scratch: usize,
+            /// Sets the share of known sets to accept; 0.95 by default. At 1 nothing is rejected.
+            acceptance: f64,
+    /// Sets the length of the windows that recordings are cut into, for a model of states. There are none by default.
+    window: Length,
+        }
 
     /// Trains a model.
     ///
@@ -105,6 +108,22 @@ impl Trainer {
         Ok(self.train_sets(sets, source, self.0.acceptance != Some(1.0))?.model)
     }
 
+    fn train_windows<'a>(
+        &self,
+        sets: impl IntoIterator<Item = &'a Set>,
+        source: &Dataset,
+        length: Length,
+    ) -> Result<Trained> {
+        let window = windows::layout(length, source)?;
+        let Windows { sets, has_groups } = windows::cut(&Vec::from_iter(sets), source, &window)?;
+        let examples = Examples { window: Some(window), ..Examples::new(&sets, source)? };
+        let Candidate { model, held_out } = select::best(&self.0, &examples, true)?;
+        let window = windows::smoothed(window, &model, &examples)?;
+        let model = model.changed(|spec| spec.window = Some(window))?;
+        let trained = Trained::new(&model, &held_out, &examples, self.0.share_to_accept())?;
+        Ok(Trained { groups: trained.groups.filter(|_| has_groups), ..trained })
+    }
+
     fn train_sets<'a>(
         &self,
         sets: impl IntoIterator<Item = &'a Set>,
@@ -112,6 +131,9 @@ impl Trainer {
         validate: bool,
     ) -> Result<Trained> {
         self.check()?;
+        if let Some(length) = self.0.window {
+            return self.train_windows(sets, source, length);
+        }
         let sets = framed(sets, source.preprocessing)?;
         let examples = Examples::new(sets.iter().map(AsRef::as_ref), source)?;
         let Candidate { model, held_out } = select::best(&self.0, &examples, validate)?;

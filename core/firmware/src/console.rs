@@ -3,7 +3,7 @@
 use core::fmt;
 use core::panic::PanicInfo;
 
-use conekit_core::Answer;
+use conekit_core::{Answer, Event};
 use semihosting::{eprintln, println, process};
 
 use crate::Failure;
@@ -13,6 +13,17 @@ use crate::meter::stack_peak;
 pub fn show(answer: &Answer<f32>, instructions: u32) {
     let verdict = if answer.accepted { "accepted" } else { "rejected" };
     println!("{instructions} {} {}", Text(verdict), Text(answer.label));
+}
+
+/// Prints one line for an event: the instructions since the last line, whether it was accepted, its rows and its label.
+pub fn announce(event: &Event<f32>, instructions: u32) {
+    let verdict = if event.accepted { "accepted" } else { "rejected" };
+    println!("{instructions} {} {} {} {}", Text(verdict), event.start, event.end, Text(event.label));
+}
+
+/// Prints one line at the end of a stream, with the instructions since the last line.
+pub fn end_stream(instructions: u32) {
+    println!("{instructions} stream ended");
 }
 
 /// Stops the emulator. The last line is the stack's peak, or else an error, and the status is then 1.

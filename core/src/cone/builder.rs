@@ -4,7 +4,7 @@
 
 use crate::frontend::normalise::Normaliser;
 use crate::frontend::signal::{Signal, SignalStream};
-use crate::spec::{FrontEnd, View};
+use crate::spec::{FrontEnd, View, Window};
 use crate::{Error, Need, Real, Result, Rows, Sample, Scratch, Stream, WeightedCone};
 
 /// Builds one view's cone from frames.
@@ -59,6 +59,23 @@ impl<'m> ConeBuilder<'m> {
         stream.describe(features, scratch)?;
         let dimensions = self.view.cone_dimensions();
         Ok(Rows::strided(features, self.view.cone.rank(), dimensions, dimensions).into())
+    }
+
+    /// Returns whether a view can [`slide`](Self::slide) from one window to the next.
+    pub(crate) const fn can_slide(view: &View, window: &Window) -> bool {
+        match view.front_end {
+            FrontEnd::Signal { summary, .. } => {
+                window.hop <= window.length / 2 && summary.can_slide(window.length, window.hop)
+            }
+            _ => false,
+        }
+    }
+
+    /// Forgets the oldest `hop` rows of the state at the front of `memory`, and takes that off.
+    #[inline(always)]
+    pub(crate) fn slide<T: Real>(&self, hop: usize, memory: &mut Scratch<T>) -> Result<()> {
+        self.signal(memory)?.0.slide(hop);
+        Ok(())
     }
 
     /// Returns the stream of a signal, and the room for its features.

@@ -90,6 +90,16 @@ impl<'a, T: Real> Buckets<'a, T> {
         self.means.tail_mut(self.capacity / 2 * dimension).fill(T::zero());
     }
 
+    /// Forgets the oldest `frames` frames, which fill whole buckets, and are not all that there are.
+    pub(crate) fn drop_oldest(&mut self, frames: usize) {
+        let [full, doublings, _] = self.counts;
+        let dropped = (frames as u32).wrapping_shr(*doublings).min(*full);
+        let shift = dropped as usize * self.run.len();
+        (0..self.means.len())
+            .for_each(|to| self.means.put(to, self.means.get(to + shift).copied().unwrap_or(T::zero())));
+        *full -= dropped;
+    }
+
     /// Writes the means of `count` equal stretches of the take to `out`, a row each. No frames give zeros.
     pub fn resample(&self, count: usize, out: &mut [T]) {
         let (dimension, [full, doublings, frames]) = (self.run.len(), *self.counts);

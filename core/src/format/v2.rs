@@ -5,6 +5,7 @@ use super::container::{CHECKSUM_BYTES, MAGIC, PREAMBLE_BYTES, VERSION, take, wor
 use super::parts::{Contents, Part, Tables, ViewPart};
 use crate::spec::{
     Decision, Learning, MAX_VIEWS, Method, ModelSpec, Precision, Preprocessing, Readout, Settings, Tag, View,
+    Window,
 };
 
 /// The bytes of a section's tag and length.
@@ -67,6 +68,8 @@ const fn adopt<'a>(contents: &mut Contents<'a>, tag: Tag, body: &'a [u8]) -> boo
         spec.learning = learning;
     } else if let Some(decision) = Decision::decode(section) {
         spec.decision = decision;
+    } else if let Some(window) = Window::decode(section) {
+        spec.window = Some(window);
     } else {
         let Some(view) = spec.views.as_mut_slice().last_mut() else { return false };
         return view.adopt(section);
@@ -91,6 +94,7 @@ fn visit(spec: &ModelSpec, identity: u32, mut visit: impl FnMut(Section, usize))
         Some(spec.readout.encode()),
         Some(spec.learning.encode()),
         Some(spec.decision.encode()),
+        spec.window.map(Window::encode),
     ];
     let settings = |settings: Settings| (Section::Settings(settings), size_of_val(settings.words()));
     let views = spec.views.iter().enumerate().flat_map(|(index, view)| {

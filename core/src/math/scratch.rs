@@ -4,6 +4,7 @@ use core::mem;
 
 use bytemuck::Pod;
 
+use super::slice::Slice;
 use crate::{Error, Result};
 
 /// Vector loads are fastest from the start of a cache line.
@@ -123,6 +124,16 @@ impl<'a, T> Scratch<'a, T> {
     #[inline(always)]
     pub(crate) fn counters<const N: usize>(&mut self) -> Result<&'a mut [u32; N]> {
         self.indices(N)?.first_chunk_mut().ok_or(Error::Empty)
+    }
+
+    /// Copies the contents of a scratch of the same size.
+    #[inline]
+    pub(crate) fn copy_from(&mut self, other: &Scratch<T>)
+    where
+        T: Copy,
+    {
+        self.reals.copy_from(other.reals);
+        self.indices.copy_from(other.indices);
     }
 
     /// Sets every integer to zero.

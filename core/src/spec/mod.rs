@@ -7,6 +7,7 @@ mod preprocessing;
 mod readout;
 mod section;
 mod view;
+mod window;
 
 pub use crate::frontend::signal::Summary;
 pub use method::{InputCone, Method};
@@ -16,6 +17,7 @@ pub(crate) use section::{Settings, Tag, code, optional, within};
 pub use view::{
     Comparison, Cone, FrontEnd, MAX_CHANNELS, Normalisation, Range, SoftSpan, Space, View, Views,
 };
+pub use window::Window;
 
 /// The most values in a frame.
 pub const MAX_FEATURES: usize = 1 << 20;
@@ -69,6 +71,8 @@ pub struct ModelSpec {
     pub learning: Learning,
     /// Which answers are accepted.
     pub decision: Decision,
+    /// The windows that a stream is cut into, if the classes are states and not takes.
+    pub window: Option<Window>,
     /// The bytes of the trained classes' labels together.
     pub label_bytes: usize,
     /// The bytes in which a host records how it read the training files.
@@ -91,6 +95,7 @@ impl ModelSpec {
             biased: false,
             learning: Learning::NONE,
             decision: Decision::AcceptAll,
+            window: None,
             label_bytes: 0,
             schema_bytes: 0,
             enrolled: EnrolledCount { examples: 0, classes: 0, bytes: 0 },
@@ -141,5 +146,6 @@ impl ModelSpec {
                 _ => self.learning.is_valid(self.classes),
             }
             && self.decision.is_valid()
+            && !matches!(self.window, Some(window) if !window.is_valid())
     }
 }

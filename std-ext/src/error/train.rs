@@ -126,6 +126,20 @@ pub enum TrainError {
     /// No class has two sets that are not copies of each other, so none can be held out.
     #[error("no class has a second set, other than a copy, to test on; record more, or test on other data")]
     NothingToHoldOut,
+    /// A window is neither a number of rows nor a time.
+    #[error("expected a number of rows, such as 128, or a time, such as 2.5s or 400ms")]
+    NotALength,
+    /// A window is given in seconds, and the data has no rate.
+    #[error("the data has no time column or sample rate, so a window must be given in rows")]
+    NoRate,
+    /// A window is longer than the recordings that are to be cut.
+    #[error("a window of {window} rows is longer than every recording; the longest has {longest}")]
+    LongWindow {
+        /// The rows in the window, or for sound its steps of 10 ms.
+        window: usize,
+        /// The same of the longest recording.
+        longest: usize,
+    },
     /// The model has no angles to count.
     #[error("this model does not compare cones by angles")]
     NoAngles,

@@ -99,6 +99,13 @@ pub struct Span {
     pub label: String,
 }
 
+impl Span {
+    /// Returns the name of its set, given that of its log.
+    pub(crate) fn name_in(&self, log: &str) -> String {
+        format!("{log}: {}..{}", self.rows.start, self.rows.end)
+    }
+}
+
 /// The line of a text file that each row came from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Lines {

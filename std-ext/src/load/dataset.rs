@@ -152,7 +152,7 @@ impl Dataset {
         }
         recording.group.get_or_insert_with(|| name.clone());
         let takes = recording.spans.iter().map(|span| Recording {
-            name: Some(format!("{name}: {}..{}", span.rows.start, span.rows.end)),
+            name: Some(span.name_in(&name)),
             label: Some(span.label.clone()),
             ..recording.excerpt(span.rows.clone())
         });

@@ -38,11 +38,15 @@ pub(super) fn wanted_rate<T>(usual: &Recording<T>, options: &ReadOptions) -> Opt
     of_sound.or(options.schema.rate).or(own)
 }
 
+/// Returns whether two rates differ enough to resample.
+pub(crate) fn is_other_rate(from: f64, to: f64, is_sound: bool) -> bool {
+    (from / to - 1.0).abs() > if is_sound { 0.0 } else { RATE_TOLERANCE }
+}
+
 /// Brings a recording to a rate, if both are known and differ, and says so.
 pub(super) fn resample<T: Real>(recording: &mut Recording<T>, to: Option<f64>) -> Result<Option<NoteKind>> {
     let Some((from, to)) = recording.rate.zip(to) else { return Ok(None) };
-    let tolerance = if recording.medium == Medium::Sound { 0.0 } else { RATE_TOLERANCE };
-    if (from / to - 1.0).abs() <= tolerance {
+    if !is_other_rate(from, to, recording.medium == Medium::Sound) {
         return Ok(None);
     }
     recording.frames = crate::resample::resample(&recording.frames.cast(), from, to)?.into_cast();

@@ -17,6 +17,7 @@ mod pair;
 
 use std::path::Path;
 
+pub(crate) use frames::is_other_rate;
 #[cfg(feature = "images")]
 pub use images::parse_image;
 pub use pair::read_pair;

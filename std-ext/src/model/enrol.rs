@@ -12,6 +12,8 @@ type Store = Enrolled<Vec<u8>>;
 impl Model {
     /// Learns a set as an example of `label`, which may be a known class or a new one.
     ///
+    /// Under a model with a window, up to eight windows of the set become examples.
+    ///
     /// The example is saved with the model, and a device that runs the model uses it. It fails as
     /// [`classify`](Self::classify) does, and the model is then unchanged.
     ///
@@ -27,18 +29,19 @@ impl Model {
     /// # Ok::<(), conekit::Error>(())
     /// ```
     pub fn enrol(&mut self, label: &str, frames: impl Frames) -> Result<()> {
-        *self = self.learnt(1, label.len(), |store| self.learn(label, frames, store))?;
+        *self = self.learnt(self.most_examples(), label.len(), |store| self.learn(label, frames, store))?;
         Ok(())
     }
 
     /// Learns every set of `data` as an example of its label. If one is refused, the model is unchanged.
     pub fn enrol_all(&mut self, data: &Dataset) -> Result<()> {
-        *self = self.learnt(data.sets.len(), data.labels().concat().len(), |store| {
-            let mut sets = data.sets.iter();
-            sets.try_for_each(|set| {
-                self.learn(&set.label, &set.frames, store).map_err(|error| error.in_file(&set.name))
-            })
-        })?;
+        *self =
+            self.learnt(data.sets.len() * self.most_examples(), data.labels().concat().len(), |store| {
+                let mut sets = data.sets.iter();
+                sets.try_for_each(|set| {
+                    self.learn(&set.label, &set.frames, store).map_err(|error| error.in_file(&set.name))
+                })
+            })?;
         Ok(())
     }
 
@@ -62,14 +65,23 @@ impl Model {
         self.with_examples(store.table())
     }
 
+    /// Returns the most examples that one set gives.
+    fn most_examples(&self) -> usize {
+        /// Enough windows to show a state at several phases. Each costs the bytes and time of an example.
+        const WINDOWS: usize = 8;
+        if self.header().window.is_some() { WINDOWS } else { 1 }
+    }
+
     fn learn(&self, label: &str, frames: impl Frames, store: &mut Store) -> Result<()> {
         frames.with_rows(|frames| {
             self.check_frames(frames)?;
-            let mut workspace = Workspace::<f32>::default();
-            let scratch = workspace.lend(self.need(store.examples() + 1));
-            let mut recognizer = Recognizer::<f32, &CoreModel>::with_scratch(self.borrowed(), scratch)?;
-            recognizer.push_rows(frames)?;
-            Ok(recognizer.enrol(label, store)?)
+            self.for_each_window(frames, self.most_examples(), |frames| {
+                let mut workspace = Workspace::<f32>::default();
+                let scratch = workspace.lend(self.need(store.examples() + 1));
+                let mut recognizer = Recognizer::<f32, &CoreModel>::with_scratch(self.borrowed(), scratch)?;
+                recognizer.push_rows(frames)?;
+                Ok(recognizer.enrol(label, store)?)
+            })
         })
     }
 

@@ -4,6 +4,7 @@ mod enrol;
 mod export;
 mod recognizer;
 mod summary;
+mod windows;
 pub(crate) mod writer;
 
 use std::fmt;
@@ -149,19 +150,29 @@ impl Model {
 
     /// Classifies a set. A model of sound takes samples, one a frame, or frames of mel bands.
     ///
+    /// A model with a window gives the mean over the set's windows, and accepts it if it accepts half of them.
+    ///
     /// It fails if the set is empty, its frames are not of the model's length, or a value is not finite.
     pub fn classify(&self, frames: impl Frames) -> Result<Prediction> {
         frames.with_rows(|frames| {
             self.check_frames(frames)?;
-            let mut workspace = Workspace::default();
-            let scratch = workspace.lend(self.need(0));
-            let mut recognizer = conekit_core::Recognizer::with_scratch(self.borrowed(), scratch)?;
-            if !self.header().views[0].cone.is_streamed() {
-                return Ok(recognizer.answer_cone(self.cone(0, frames)?.cone())?.into());
+            match self.header().window {
+                Some(_) => self.classify_windows(frames),
+                None => self.classify_whole(frames),
             }
-            recognizer.push_rows(frames)?;
-            Ok(recognizer.answer()?.into())
         })
+    }
+
+    /// Classifies frames as one set, whatever their number.
+    pub(crate) fn classify_whole(&self, frames: Rows<f32>) -> Result<Prediction> {
+        let mut workspace = Workspace::default();
+        let scratch = workspace.lend(self.need(0));
+        let mut recognizer = conekit_core::Recognizer::with_scratch(self.borrowed(), scratch)?;
+        if !self.header().views[0].cone.is_streamed() {
+            return Ok(recognizer.answer_cone(self.cone(0, frames)?.cone())?.into());
+        }
+        recognizer.push_rows(frames)?;
+        Ok(recognizer.answer()?.into())
     }
 
     /// Returns the sample rate, if the model is one of sound and these are samples.

@@ -118,6 +118,14 @@ impl Model {
         self.changed(|spec| spec.decision = Decision::from_threshold(threshold))
     }
 
+    /// Returns the same model of states, needing `factor` times the evidence for a change of state.
+    ///
+    /// Above 1 its spans are steadier and come later. A model with no window is unchanged. It fails unless `factor`
+    /// is positive and finite.
+    pub fn with_steadiness(&self, factor: f32) -> Result<Self> {
+        self.changed(|spec| spec.window.iter_mut().for_each(|window| window.penalty *= factor))
+    }
+
     /// Returns the same tables and identity under other settings.
     pub(crate) fn changed(&self, change: impl FnOnce(&mut ModelSpec)) -> Result<Self> {
         let mut writer = ModelWriter::from(self);

@@ -3,6 +3,7 @@
 use conekit_core::internal::{PreparedCone, Scorer};
 use conekit_core::spec::{self, Comparison, SoftSpan, Space};
 
+use super::likeness::{Points, is_timed};
 use super::mds::{self, Place};
 use super::tally::Tally;
 use crate::cone::{Comparer, Search};
@@ -41,6 +42,8 @@ pub(super) struct Map<'a> {
     pub before: View,
     /// None if the model has no space of its own.
     pub after: Option<View>,
+    /// Whether the cones are compared in timed views.
+    pub is_timed: bool,
 }
 
 impl<'a> Map<'a> {
@@ -58,6 +61,13 @@ impl<'a> Map<'a> {
                 dots.extend(sample.map(|(set, verdict)| Dot { set, class, verdict }));
             }
         }
+        if is_timed(model) {
+            let points = in_order(&dots, |_, dot| Points::of(dot.set, model))?;
+            let similarities =
+                Matrix::from_fn(dots.len(), dots.len(), |a, b| points[a].similarity(&points[b]).into());
+            let before = View::placed(&similarities, &dots, points.first().map_or(0, Points::dimensions))?;
+            return Ok(Self { labels, dots, before, after: None, is_timed: true });
+        }
         let cones = in_order(&dots, |_, dot| model.cone(0, dot.set.frames.rows()))?;
         let before = View::of(&cones, &dots, view)?;
         let after = match view.space {
@@ -65,13 +75,17 @@ impl<'a> Map<'a> {
             _ => Some(View::of(&in_order(&cones, |_, cone| projected(cone, model))?, &dots, view)?),
         };
         let after = after.map(|view| View { places: mds::aligned(&view.places, &before.places), ..view });
-        Ok(Self { labels, dots, before, after })
+        Ok(Self { labels, dots, before, after, is_timed: false })
     }
 }
 
 impl View {
     fn of(cones: &[OwnedCone], dots: &[Dot], view: &spec::View) -> Result<Self> {
-        let similarities = similarities(cones, view)?;
+        let dimensions = cones.iter().map(|cone| cone.generators.dimension()).max().unwrap_or(0);
+        Self::placed(&similarities(cones, view)?, dots, dimensions)
+    }
+
+    fn placed(similarities: &Matrix<f64>, dots: &[Dot], dimensions: usize) -> Result<Self> {
         let likeness = [true, false].map(|kin| {
             let pairs = dots.iter().flat_map(|a| dots.iter().map(move |b| (a, b))).zip(similarities.values());
             let wanted =
@@ -80,8 +94,8 @@ impl View {
                 pairs.filter(|((a, b), _)| wanted(a, b)).map(|(_, &value)| value).collect();
             (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
         });
-        let dimensions = cones.iter().map(|cone| cone.generators.dimension()).max().unwrap_or(0);
-        Ok(Self { dimensions, places: mds::places(&similarities)?, likeness })
+
+        Ok(Self { dimensions, places: mds::places(similarities)?, likeness })
     }
 }
 
@@ -112,7 +126,7 @@ fn similarities(cones: &[OwnedCone], view: &spec::View) -> Result<Matrix<f64>> {
 }
 
 /// Rows F such that FᵀF is the projector onto the cone's span, hard or soft, at unit Frobenius norm.
-fn span(cone: &OwnedCone, view: &spec::View) -> Result<Matrix> {
+pub(super) fn span(cone: &OwnedCone, view: &spec::View) -> Result<Matrix> {
     let (rank, dimensions) = (view.cone.rank(), cone.generators.dimension());
     // A bent span has no such rows in this space.
     let comparison = match view.comparison {

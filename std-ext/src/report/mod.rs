@@ -17,10 +17,13 @@
 
 mod curve;
 mod generators;
+mod likeness;
 mod map;
 mod mds;
 mod page;
 mod plots;
+mod signals;
+mod takes;
 mod tally;
 mod text;
 
@@ -30,10 +33,12 @@ use self::curve::Curve;
 use self::generators::Gallery;
 use self::map::Map;
 use self::page::Page;
+use self::takes::Takes;
 use self::tally::Tally;
 use crate::parallel::in_order;
 use crate::saving::replace_file;
-use crate::{Evaluation, Model, Result, Split, TrainError, Trainer};
+use crate::stream::Watched;
+use crate::{Dataset, Evaluation, Model, Result, Split, TrainError, Trainer};
 
 /// An evaluation, and what it takes to draw it.
 ///
@@ -42,6 +47,7 @@ use crate::{Evaluation, Model, Result, Split, TrainError, Trainer};
 pub struct Report<'a> {
     evaluation: Evaluation,
     curve: Option<Curve>,
+    logs: Vec<Watched<'a>>,
     /// The first split and its model, which the map and the pictures show.
     split: &'a Split<'a>,
     model: Model,
@@ -52,21 +58,43 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     /// Trains and tests on each split as [`Evaluation::run`] does, calling `split_done` after each.
     pub fn run(trainer: &Trainer, splits: &'a [Split<'a>], split_done: impl Fn() + Sync) -> Result<Self> {
+        Self::of(trainer, splits, None, split_done)
+    }
+
+    /// Trains, tests and watches the logs of `tested` as [`Evaluation::run_with_logs`] does.
+    pub fn run_with_logs(
+        trainer: &Trainer,
+        splits: &'a [Split<'a>],
+        tested: &'a Dataset,
+        split_done: impl Fn() + Sync,
+    ) -> Result<Self> {
+        Self::of(trainer, splits, Some(tested), split_done)
+    }
+
+    fn of(
+        trainer: &Trainer,
+        splits: &'a [Split<'a>],
+        tested: Option<&'a Dataset>,
+        split_done: impl Fn() + Sync,
+    ) -> Result<Self> {
         let charted = curve::affordable_splits(splits);
         let outcomes = in_order(splits, |index, split| {
             let model = split.fit(trainer)?;
             let verdicts = split.judge(&model)?;
             let curve = if index < charted { Curve::of(trainer, split, &model)? } else { None };
+            let logs = tested.map_or(Ok(Vec::new()), |tested| split.watch(&model, tested))?;
             split_done();
-            Ok((verdicts, curve, (index == 0).then_some(model)))
+            Ok((verdicts, curve, logs, (index == 0).then_some(model)))
         })?;
-        let (verdicts, curves, models): (Vec<_>, Vec<_>, Vec<_>) = outcomes.into_iter().collect();
+        let (verdicts, curves, logs, models): (Vec<_>, Vec<_>, Vec<_>, Vec<_>) =
+            outcomes.into_iter().collect();
         let Some((split, model)) = splits.first().zip(models.into_iter().flatten().next()) else {
             return Err(TrainError::NoTests.into());
         };
         Ok(Self {
             evaluation: Evaluation { splits: verdicts },
             curve: Curve::pooled(curves.into_iter().flatten().collect()),
+            logs: logs.concat(),
             split,
             model,
             title: "Evaluation".into(),
@@ -92,6 +120,11 @@ impl<'a> Report<'a> {
         &self.evaluation
     }
 
+    /// Returns the logs that were watched.
+    pub fn logs(&self) -> &[Watched<'a>] {
+        &self.logs
+    }
+
     /// The page. It has no scripts, and loads nothing.
     pub fn html(&self) -> Result<String> {
         Ok(self.page()?.to_string())
@@ -114,6 +147,7 @@ impl<'a> Report<'a> {
             report: self,
             map: Map::of(self.split, &self.evaluation.splits[0], &self.model, &tally)?,
             gallery: Gallery::of(self.split, self.model.header(), self.image_size, &tally)?,
+            takes: Takes::of(self.split, &self.evaluation.splits[0], &self.model, &tally)?,
             tally,
         })
     }

@@ -7,6 +7,7 @@ use conekit_core::spec::Comparison;
 
 use super::generators::Gallery;
 use super::map::Map;
+use super::takes::Takes;
 use super::tally::{Miss, Tally};
 use super::text::{Escaped, counted};
 use super::{Report, plots};
@@ -14,7 +15,7 @@ use crate::ImageFeatures;
 
 /// The most classes that the bars and the matrix show.
 const CLASSES: usize = 48;
-/// The most missed sets that are listed.
+/// The most missed sets, or groups, that are listed.
 const MISSES: usize = 2000;
 
 pub(super) struct Page<'a> {
@@ -22,26 +23,35 @@ pub(super) struct Page<'a> {
     pub tally: Tally<'a>,
     pub map: Map<'a>,
     pub gallery: Option<Gallery<'a>>,
+    pub takes: Option<Takes<'a>>,
 }
 
 /// Users' text, whose direction of writing does not spill onto its neighbours.
-fn user(text: &str) -> String {
+pub(super) fn user(text: &str) -> String {
     format!("<bdi>{}</bdi>", Escaped(text))
 }
 
+fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
 /// A note that holds only at times.
-fn when(applies: bool, note: String) -> String {
+pub(super) fn when(applies: bool, note: String) -> String {
     if applies { note } else { String::new() }
 }
 
-fn section(f: &mut Formatter, class: &str, heading: &str, note: &str, body: &str) -> Result {
+pub(super) fn section(f: &mut Formatter, class: &str, heading: &str, note: &str, body: &str) -> Result {
     writeln!(f, "<section class=\"{class}\"><h2>{heading}</h2>\n<p>{note}</p>\n{body}</section>")
 }
 
-/// A table whose columns are text and then two of numbers.
-fn table<const N: usize>(head: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
+/// A table whose first `text_columns` are text, and the rest numbers.
+pub(super) fn table<const N: usize>(
+    text_columns: usize,
+    head: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> String {
     let row = |tag: &str, cells: [String; N]| {
-        let class = |column| if column + 2 < N { "" } else { " class=\"number\"" };
+        let class = |column| if column < text_columns { "" } else { " class=\"number\"" };
         let cells =
             cells.iter().enumerate().map(|(column, cell)| format!("<{tag}{}>{cell}</{tag}>", class(column)));
         format!("<tr>{}</tr>\n", String::from_iter(cells))
@@ -66,9 +76,17 @@ impl Display for Page<'_> {
         )?;
         self.summary(f)?;
         writeln!(f, "<main>")?;
-        for part in
-            [Self::classes, Self::confusion, Self::misses, Self::angles, Self::cones, Self::generators]
-        {
+        for part in [
+            Self::streams,
+            Self::classes,
+            Self::confusion,
+            Self::groups,
+            Self::misses,
+            Self::takes,
+            Self::angles,
+            Self::cones,
+            Self::generators,
+        ] {
             part(self, f)?;
         }
         writeln!(f, "</main></body></html>")
@@ -90,7 +108,9 @@ impl Page<'_> {
         let spread = when(splits > 1, format!(", ± {:.1} over {splits} splits", 100.0 * evaluation.spread()));
         let each = when(splits > 1, " in a split".into());
         let figures = [
-            (format!("{:.1}%", 100.0 * evaluation.accuracy()), format!("accuracy{spread}")),
+            (percent(evaluation.accuracy()), format!("accuracy{spread}")),
+            (percent(evaluation.shares().accepted), "accepted".into()),
+            (percent(evaluation.shares().wrongly_accepted), "wrongly accepted".into()),
             (header.classes.to_string(), "classes".into()),
             (split.train.len().to_string(), format!("training sets{each}")),
             (split.test.len().to_string(), format!("test sets{each}")),
@@ -109,7 +129,7 @@ impl Page<'_> {
                 format!("{:.1}%", class.percent()),
             ]
         });
-        let all = table(["Class", "Right", "Accuracy"], rows);
+        let all = table(1, ["Class", "Right", "Accuracy"], rows);
         body += &format!("<details><summary>Every class, as a table</summary>{all}</details>");
         let untrained = classes.iter().filter(|class| trained.binary_search(&class.label).is_err()).count();
         let notes = [
@@ -126,6 +146,36 @@ impl Page<'_> {
             + &when(all.len() > CLASSES, format!(" These are the {CLASSES} most confused of {}.", all.len()));
         let matrix = plots::confusion(&self.tally, &self.tally.most_confused(all, CLASSES));
         section(f, "", "Confusion matrix", &note, &matrix)
+    }
+
+    fn groups(&self, f: &mut Formatter) -> Result {
+        let mut groups = Vec::from_iter(self.report.evaluation.by_group());
+        if groups.is_empty() {
+            return Ok(());
+        }
+        groups.sort_by(|a, b| a.1.right.total_cmp(&b.1.right));
+        let rows = groups.iter().take(MISSES).map(|(group, it)| {
+            [
+                user(group),
+                it.sets.to_string(),
+                percent(it.right),
+                percent(it.accepted),
+                percent(it.wrongly_accepted),
+            ]
+        });
+        let note = "How each group's test sets fared, worst first.".to_owned()
+            + &when(groups.len() > MISSES, format!(" These are the worst {MISSES} of {}.", groups.len()))
+            + &when(
+                self.report.split.shares_groups(),
+                " Some groups were trained on too, so this says nothing of a new one.".into(),
+            );
+        section(
+            f,
+            "wide",
+            "Groups",
+            &note,
+            &table(1, ["Group", "Sets", "Accuracy", "Accepted", "Wrongly accepted"], rows),
+        )
     }
 
     fn misses(&self, f: &mut Formatter) -> Result {
@@ -145,6 +195,7 @@ impl Page<'_> {
                     counted(count, "set")
                 ) + &when(count > MISSES, format!(" These are the {MISSES} missed most often.")),
                 table(
+                    3,
                     ["Set", "True label", "Given", "Its score", "Missed"],
                     misses.iter().take(MISSES).map(row),
                 ),
@@ -170,7 +221,9 @@ impl Page<'_> {
     fn cones(&self, f: &mut Formatter) -> Result {
         let (map, Report { model, split, evaluation, .. }) = (&self.map, self.report);
         let (header, sets) = (model.header(), split.train.len() + split.test.len());
-        let measure = if matches!(header.views[0].comparison, Comparison::Cones { .. }) {
+        let measure = if map.is_timed {
+            "similarities in the timed views"
+        } else if matches!(header.views[0].comparison, Comparison::Cones { .. }) {
             "cone angles"
         } else {
             "spans"
@@ -189,7 +242,7 @@ impl Page<'_> {
                 format!(", from the {} most confused classes", map.labels.len()),
             ),
             when(map.dots.len() < sets, ".".into()),
-            when(map.after.is_none(), " This model has no discriminant space.".into()),
+            when(map.after.is_none() && !map.is_timed, " This model has no discriminant space.".into()),
         ];
         section(f, "wide", "Map of the cones", &notes.concat(), &plots::map(map, self.gallery.as_ref()))
     }

@@ -54,7 +54,8 @@ pub(super) fn best(
     );
     if let Ok(Candidate { held_out, .. }) = &timed
         && ordered
-        && (!held_out.is_fair()
+        // Windows are cut from a signal, and only timed views let them share their work.
+&& (examples.window.is_some() || !held_out.is_fair()
             || held_out.error_rate() <= NEARLY_PERFECT
             || auto::glance(options, examples)
                 .is_ok_and(|glance| glance.squared_error() > PROMISING * held_out.squared_error()))

@@ -6,7 +6,7 @@ use std::fmt;
 
 use super::folds::Folds;
 use conekit_core::internal::novelty_threshold;
-use conekit_core::spec::{Decision, Readout};
+use conekit_core::spec::{Decision, Preprocessing, Readout, Window};
 
 use super::examples::Examples;
 use crate::{Glitch, Matrix, Model, Result};
@@ -202,6 +202,17 @@ impl Trained {
 impl fmt::Display for Trained {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} chose {}.", self.model.header().method.name(), self.model.summary())?;
+        if let Some(Window { length, hop, .. }) = self.model.header().window {
+            let unit = if let Preprocessing::Audio { .. } = self.model.header().preprocessing {
+                "steps of 10 ms"
+            } else {
+                "rows"
+            };
+            writeln!(
+                f,
+                "It looks at a window of {length} {unit} after every {hop}. Below, a set is one window, before any smoothing."
+            )?;
+        }
         if let (1, Some(share)) = (self.model.header().classes, self.acceptance.filter(|&share| share < 1.0))
         {
             return write!(

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use conekit_core::spec::{MAX_CLASSES, MAX_FEATURES, ModelSpec, Precision};
+use conekit_core::spec::{MAX_CLASSES, MAX_FEATURES, ModelSpec, Precision, Window};
 use rayon::prelude::*;
 
 use super::copies::{Sketch, originals};
@@ -41,6 +41,8 @@ pub(crate) struct Examples<'a> {
     pub schema: Vec<u8>,
     /// Whether the columns are known or taken to be in one unit.
     pub share_unit: bool,
+    /// The window that the sets were cut by, if any.
+    pub window: Option<Window>,
 }
 
 impl<'a> Examples<'a> {
@@ -73,6 +75,7 @@ impl<'a> Examples<'a> {
             preprocessing: source.preprocessing,
             schema: source.schema.encode(),
             share_unit: !is_table,
+            window: None,
         })
     }
 
@@ -82,6 +85,7 @@ impl<'a> Examples<'a> {
             preprocessing: self.preprocessing,
             label_bytes: self.labels.iter().map(|label| label.len()).sum(),
             schema_bytes: self.schema.len(),
+            window: self.window,
             ..ModelSpec::new(method, self.features(), self.labels.len(), precision)
         }
     }

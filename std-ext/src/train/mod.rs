@@ -12,3 +12,4 @@ pub(crate) mod options;
 pub(crate) mod readout;
 pub(crate) mod recipe;
 pub(crate) mod timed;
+pub(crate) mod windows;

@@ -2,6 +2,7 @@
 
 use conekit_core::spec::{InputCone, MAX_RANK, Method, ModelSpec};
 
+use super::windows::Length;
 use crate::{Result, TrainError};
 
 /// The share of known sets that a model accepts, unless another is asked for.
@@ -41,6 +42,7 @@ pub(crate) struct Options {
     pub max_size: Option<usize>,
     pub max_scratch: Option<usize>,
     pub acceptance: Option<f64>,
+    pub window: Option<Length>,
 }
 
 impl Options {
@@ -76,13 +78,13 @@ impl Options {
     /// Whether a model is within the limits on size and scratch.
     pub fn allows(&self, spec: &ModelSpec) -> bool {
         self.max_size.is_none_or(|most| spec.file_bytes() <= most)
-            && self.max_scratch.is_none_or(|most| spec.scratch_bytes::<f32>(0) <= most)
+            && self.max_scratch.is_none_or(|most| scratch_bytes(spec) <= most)
     }
 
     /// Returns the error for limits that allow none of the smallest models.
     pub fn refusal(&self, specs: impl Iterator<Item = ModelSpec>) -> TrainError {
         let [size, scratch] = [self.max_size, self.max_scratch].map(|most| most.unwrap_or(usize::MAX));
-        let costs: Vec<_> = specs.map(|spec| (spec.file_bytes(), spec.scratch_bytes::<f32>(0))).collect();
+        let costs: Vec<_> = specs.map(|spec| (spec.file_bytes(), scratch_bytes(&spec))).collect();
         match costs.iter().filter(|cost| cost.1 <= scratch).map(|cost| cost.0).min() {
             Some(least) => TrainError::Size { limit: size, least },
             None => TrainError::Scratch {
@@ -116,6 +118,10 @@ impl Options {
         let (kernel, by_cones) = (self.has_kernel(), self.has_cone_angles());
         let conflicts = [
             (
+                self.window.is_some() && self.input_cone.is_some_and(|way| way != InputCone::Stream),
+                "can follow windows only with a streamed input cone",
+            ),
+            (
                 self.order == Some(Order::Use) && self.method != Method::Auto,
                 "ignores the order of frames; only auto can use it",
             ),
@@ -137,4 +143,9 @@ impl Options {
             None => Ok(()),
         }
     }
+}
+
+/// Returns the scratch that a limit is on: the detector's if the model has a window, or else the recognizer's.
+pub(crate) fn scratch_bytes(spec: &ModelSpec) -> usize {
+    if spec.window.is_some() { spec.detector_bytes::<f32>(0) } else { spec.scratch_bytes::<f32>(0) }
 }

@@ -12,13 +12,13 @@ use core::panic::PanicInfo;
 use conekit_core::angles::{Grams, cone_pairs};
 use conekit_core::nnls::{Cone, solve_gram};
 use conekit_core::subspace::canonical_angles;
-use conekit_core::{Enrolled, Model, Recognizer, Result, Rows, Scratch};
+use conekit_core::{Detector, Enrolled, Model, Recognizer, Result, Rows, Scratch};
 
 #[cfg_attr(target_arch = "arm", cortex_m_rt::entry)]
 #[cfg_attr(target_arch = "riscv32", riscv_rt::entry)]
 fn main() -> ! {
     loop {
-        keep((classify_and_enrol(), geometry()));
+        keep((classify_and_enrol(), detect(),  geometry()));
         #[cfg(feature = "planted-panic")]
         keep(any::<&[u8]>()[0]);
     }
@@ -39,6 +39,17 @@ fn classify_and_enrol() -> Result<()> {
     keep(recognizer.answer_with(&Enrolled::restore(&model, any::<&[u8]>())?)?);
     recognizer.reset();
     keep(Recognizer::<f32>::resume(&model, any())?.answer()?);
+    Ok(())
+}
+
+fn detect() -> Result<()> {
+    let model = Model::from_bytes(any())?;
+    let (mut detector, enrolled) = (Detector::<f32>::new(&model, any())?, Enrolled::restore(&model, any::<&[u8]>())?);
+    keep(detector.push::<f32>(any())?);
+    keep(detector.next_event_with::<i16>(&mut any(), &enrolled)?);
+    keep(detector.current());
+    keep(detector.finish_with(&enrolled)?);
+    keep(Detector::<f32>::resume(&model, any())?.finish()?);
     Ok(())
 }
 

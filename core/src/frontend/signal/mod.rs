@@ -87,6 +87,11 @@ impl<'m, 'a, T: Real> SignalStream<'m, 'a, T> {
         }
     }
 
+    /// Forgets the oldest `hop` samples, for which [`Summary::can_slide`] holds.
+    pub(crate) fn slide(&mut self, hop: usize) {
+        self.buckets.drop_oldest(hop / self.signal.summary.stride());
+    }
+
     /// Writes the features of the take so far to `out`, a row for each generator.
     ///
     /// Fails if `scratch` is shorter than [`Summary::describe_need`].

@@ -112,6 +112,27 @@ impl Summary {
         }
     }
 
+    /// Returns whether a take of `length` samples can lose its first `hop`, and be as if it had started there.
+    ///
+    /// Those samples must fill whole buckets. The filters of a texture never quite forget them.
+    pub(crate) const fn can_slide(self, length: usize, hop: usize) -> bool {
+        let frames = match self {
+            Self::Shape | Self::Path => length,
+            Self::Spectrum { .. } => (length / self.stride()).saturating_sub(1),
+            Self::Texture { .. } => return false,
+        };
+        let bucket = frames.div_ceil(self.buckets()).next_power_of_two();
+        hop.is_multiple_of(bucket * self.stride()) && hop / self.stride() < frames
+    }
+
+    /// The samples from one frame to the next.
+    pub(super) const fn stride(self) -> usize {
+        match self {
+            Self::Spectrum { window: window @ 2.., .. } => window / 2,
+            _ => 1,
+        }
+    }
+
     pub(super) const fn buckets(self) -> usize {
         match self {
             Self::Shape | Self::Path => 48,

@@ -5,41 +5,43 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use conekit::input::{ReadOptions, read_matrix, write_npy};
-use conekit::synthetic::{SIDE, lit_shapes};
+use conekit::synthetic::{SIDE, gestures, lit_shapes};
 use conekit::{Dataset, Error, Evaluation, Result, Split, Trainer, check_output};
 
 use crate::eval::print;
 
 #[derive(clap::Args)]
 pub struct Demo {
-    /// Also write the sets as .npy files, to FOLDER/train and FOLDER/test
+    /// Also write the sets as .npy files: the shapes to FOLDER/train and FOLDER/test, the gestures below FOLDER/gestures
     #[arg(long, value_name = "FOLDER")]
     save: Option<PathBuf>,
 }
 
 impl Demo {
     pub fn run(&self, out: &mut dyn Write) -> Result<()> {
-        let (train, test) = (lit_shapes(8, 1), lit_shapes(10, 2));
+        let (shapes, takes) = ([lit_shapes(8, 1), lit_shapes(10, 2)], [gestures(5, 1), gestures(10, 2)]);
         if let Some(folder) = &self.save {
-            save(&train, &folder.join("train"))?;
-            save(&test, &folder.join("test"))?;
+            for ([train, test], folder) in [(&shapes, folder), (&takes, &folder.join("gestures"))] {
+                save(train, &folder.join("train"))?;
+                save(test, &folder.join("test"))?;
+            }
         }
+        writeln!(out, "Synthetic data: five gestures. A set is one take from a three-axis accelerometer.")?;
+        show(&takes, out)?;
         writeln!(
             out,
-            "Synthetic data: six matte shapes. A set is one object, at {SIDE} × {SIDE} pixels, under 24 lights."
+            "\nSynthetic data: six matte shapes. A set is one object, at {SIDE} × {SIDE} pixels, under 24 lights."
         )?;
-        writeln!(
-            out,
-            "Training on {} sets, then classifying {} new objects.\n",
-            train.sets.len(),
-            test.sets.len()
-        )?;
-        let trained = Trainer::new().train(&train)?;
-        writeln!(out, "{trained}\n")?;
-        let verdicts = Split::new(&train, &test).judge(&trained.model)?;
-        print(&Evaluation { splits: vec![verdicts] }, out)?;
+        show(&shapes, out)?;
         Ok(writeln!(out, "\nNext, on your own sets: conekit train DATA -o MODEL")?)
     }
+}
+
+fn show([train, test]: &[Dataset; 2], out: &mut dyn Write) -> Result<()> {
+    writeln!(out, "Training on {} sets, then classifying {} new ones.\n", train.sets.len(), test.sets.len())?;
+    let trained = Trainer::new().train(train)?;
+    writeln!(out, "{trained}\n")?;
+    Ok(print(&Evaluation { splits: vec![Split::new(train, test).judge(&trained.model)?] }, out)?)
 }
 
 fn save(data: &Dataset, folder: &Path) -> Result<()> {

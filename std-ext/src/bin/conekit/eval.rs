@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use conekit::report::Report;
-use conekit::{Evaluation, Result, Shares, Split};
-use serde_json::{Map, json};
+use conekit::stream::{StreamScore, Watched};
+use conekit::{Dataset, Evaluation, Result, Shares, Split};
+use serde_json::{Map, Value, json};
 
 use crate::output::{notes, progress, row, table};
 use crate::reading::Reading;
@@ -33,7 +34,7 @@ pub struct Eval {
     /// The seed of the random splits
     #[arg(long, default_value_t = 0, requires = "train_per_class", conflicts_with = "test")]
     seed: u64,
-    /// Print one JSON object: accuracy, spread, accuracies, accepted, wrongly_accepted, groups, labels, confusion
+    /// Print one JSON object: accuracy, spread, accuracies, accepted, wrongly_accepted, groups, labels, confusion, streams
     #[arg(long)]
     json: bool,
     /// Also write one page of plots, to open in a browser; with --size, arrays of pixels are shown as pictures
@@ -62,27 +63,31 @@ impl Eval {
         if splits.iter().any(Split::shares_groups) {
             notes(["some groups are in both training and test, so this says nothing of a new group"]);
         }
+        // Random splits deal out the spans of every log, so none is new to a model.
+        let no_logs = Dataset::default();
+        let tested = if self.train_per_class.is_some() { &no_logs } else { test.as_ref().unwrap_or(&data) };
         let bar = progress("evaluating", Some(splits.len()));
         let Some(path) = &self.report else {
-            let evaluation = Evaluation::run(&trainer, &splits, || bar.inc(1))?;
+            let (evaluation, logs) = Evaluation::run_with_logs(&trainer, &splits, tested, || bar.inc(1))?;
             drop(bar);
-            return self.print(&evaluation, out);
+            return self.print(&evaluation, &logs, out);
         };
-        let report = Report::run(&trainer, &splits, || bar.inc(1))?;
+        let report = Report::run_with_logs(&trainer, &splits, tested, || bar.inc(1))?;
         let report = report.title(self.data.display().to_string()).image_size(self.reading.options().size);
         bar.set_message("drawing");
         // A full disk must not lose the figures, nor a closed pipe the page.
         let saved = report.save(path);
         drop(bar);
-        saved.and(self.print(report.evaluation(), out))?;
+        saved.and(self.print(report.evaluation(), report.logs(), out))?;
         if !self.json {
             writeln!(out, "\nWrote {}.", path.display())?;
         }
         Ok(())
     }
 
-    fn print(&self, evaluation: &Evaluation, out: &mut dyn Write) -> Result<()> {
+    fn print(&self, evaluation: &Evaluation, logs: &[Watched], out: &mut dyn Write) -> Result<()> {
         if !self.json {
+            print_streams(logs, out)?;
             return Ok(print(evaluation, out)?);
         }
         let shares = evaluation.shares();
@@ -92,7 +97,7 @@ impl Eval {
                 json!({ "sets": it.sets, "accuracy": it.right, "accepted": it.accepted, "wrongly_accepted": it.wrongly_accepted }),
             )
         };
-        let summary = json!({
+        let mut summary = json!({
             "accuracy": evaluation.accuracy(),
             "spread": evaluation.spread(),
             "accuracies": evaluation.accuracies(),
@@ -102,8 +107,41 @@ impl Eval {
             "labels": evaluation.labels(),
             "confusion": evaluation.confusion(),
         });
+        if !logs.is_empty() {
+            summary["streams"] = streams_json(logs);
+        }
         Ok(writeln!(out, "{summary}")?)
     }
+}
+
+fn streams_json(logs: &[Watched]) -> Value {
+    let score = StreamScore::of(logs);
+    json!({
+                "logs": logs.len(),
+                "hits": score.hits,
+                "misses": score.misses,
+                "false_events": score.false_events,
+                "false_events_an_hour": score.false_events_an_hour(),
+                "delay": score.delay(),
+                "longest_delay": score.delays.last(),
+                "delay_unit": if score.is_timed { "seconds" } else { "rows" },
+                "rows_right": score.rows_right(),
+                "class_mean": score.class_mean(),
+                "rows_accepted": score.rows_accepted(),
+    })
+}
+
+fn print_streams(logs: &[Watched], out: &mut dyn Write) -> io::Result<()> {
+    if logs.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "The test logs ({}), played as streams:\n", logs.len())?;
+    table(
+        out,
+        1,
+        &Vec::from_iter(StreamScore::of(logs).figures().into_iter().map(|(name, value)| row![name, value])),
+    )?;
+    writeln!(out, "\nEach labelled span, classified alone:\n")
 }
 
 pub fn print(evaluation: &Evaluation, out: &mut dyn Write) -> io::Result<()> {

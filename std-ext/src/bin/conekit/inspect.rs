@@ -50,8 +50,10 @@ impl Inspect {
             "enrolled_examples": header.enrolled.examples,
             "weights": if header.precision == Precision::Quantized { "i8" } else { "f32" },
             "threshold": header.decision.threshold(),
-            "flash_bytes": model.as_bytes().len(),
+            "window": header.window.map(|window| json!({ "length": window.length, "hop": window.hop })),
+        "flash_bytes": model.as_bytes().len(),
             "scratch_bytes": header.scratch_bytes::<f32>(0),
+        "detector_bytes": header.detector_bytes::<f32>(0),
         });
         if self.json {
             return Ok(writeln!(out, "{facts}")?);

@@ -13,6 +13,7 @@ mod reading;
 mod train;
 mod validate;
 mod values;
+mod watch;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
@@ -31,6 +32,11 @@ enum Command {
     /// Label sets with a model
     #[command(after_help = "Example:\n  conekit classify gestures.cone new/*.csv --json")]
     Classify(classify::Classify),
+    /// Follow a log, a recording or a live stream, and print its states or events
+    #[command(
+        after_help = "Examples:\n  conekit watch activity.cone today.csv\n  conekit watch words.cone - --json"
+    )]
+    Watch(watch::Watch),
     /// Teach a model new classes, or more examples of its own, without training again
     #[command(after_help = "Example:\n  conekit enrol gestures.cone new-takes/ -o gestures.cone")]
     Enrol(enrol::Enrol),
@@ -55,7 +61,7 @@ enum Command {
     /// Property-test the numerics in f32 and f64
     #[command(after_help = "Example:\n  conekit validate --cases 1000 --seed 7")]
     Validate(validate::Validate),
-    /// Train and classify on a small synthetic problem
+    /// Train and classify on two small synthetic problems
     #[command(after_help = "Examples:\n  conekit demo\n  conekit demo --save shapes/")]
     Demo(demo::Demo),
 }
@@ -67,6 +73,7 @@ impl Command {
             Self::Classify(command) => return command.run(out),
             Self::Validate(command) => return command.run(out),
             Self::Train(command) => command.run(out),
+            Self::Watch(command) => command.run(out),
             Self::Enrol(command) => command.run(out),
             Self::Eval(command) => command.run(out),
             Self::Inspect(command) => command.run(out),

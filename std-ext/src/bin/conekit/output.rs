@@ -27,7 +27,7 @@ pub fn warn(doubt: &Error) {
 }
 
 /// The text with escapes for the characters that would move the cursor or reorder the rest of the line.
-fn visible(text: &str) -> String {
+pub fn visible(text: &str) -> String {
     let unruly = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.chars().map(|c| if unruly(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }

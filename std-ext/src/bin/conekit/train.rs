@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use conekit::input::ReadOptions;
-use conekit::{Cones, Dataset, InputCone, Method, Model, Order, Result, Trainer};
+use conekit::{Cones, Dataset, InputCone, Length, Method, Model, Order, Result, Trainer};
 
 use crate::output::{notes, progress};
 use crate::reading::Reading;
@@ -66,6 +66,9 @@ pub struct Training {
     /// The share of known sets to accept; 1 rejects nothing [default: 0.95]
     #[arg(long, value_name = "SHARE", value_parser = share)]
     accept: Option<f64>,
+    /// Learn states, from windows of this many rows or this time, such as 128 or 2.5s
+    #[arg(long, value_name = "LENGTH")]
+    window: Option<Length>,
 }
 
 impl Training {
@@ -84,7 +87,8 @@ impl Training {
             .search(self.search)
             .max_size(self.max_size)
             .max_scratch(self.max_scratch)
-            .acceptance(self.accept);
+            .acceptance(self.accept)
+            .window(self.window);
         if let Err(conflict) = trainer.check() {
             clap::Error::raw(ErrorKind::ArgumentConflict, format!("{conflict}\n")).exit();
         }
@@ -111,7 +115,9 @@ impl Train {
 
 /// Says where a model was saved, and what it takes on a device.
 pub fn wrote(model: &Model, path: &Path, out: &mut dyn Write) -> Result<()> {
-    let (size, scratch) = (model.as_bytes().len(), model.header().scratch_bytes::<f32>(0));
+    let (size, spec) = (model.as_bytes().len(), model.header());
+    let scratch =
+        if spec.window.is_some() { spec.detector_bytes::<f32>(0) } else { spec.scratch_bytes::<f32>(0) };
     Ok(writeln!(out, "Wrote {}: {size} bytes, needing {scratch} bytes of scratch.", path.display())?)
 }
 

@@ -22,6 +22,13 @@ pub fn rank(text: &str) -> Result<usize, String> {
     rank.ok_or_else(|| format!("expected a whole number from 1 to {MAX_RANK}"))
 }
 
+pub fn rate(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|rate: &f64| *rate > 0.0 && rate.is_finite())
+        .ok_or("expected a rate in hertz, such as 50")
+}
+
 pub fn share(text: &str) -> Result<f64, &'static str> {
     let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
     let share = number.parse::<f64>().ok().map(|number| number / whole);

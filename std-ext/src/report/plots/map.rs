@@ -3,23 +3,11 @@
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 
-use super::{Canvas, Drawn, GROUND, INK, MUTED, Point, TEXT, font, label_width, plot};
+use super::{COLOURS, Canvas, Drawn, GROUND, INK, MUTED, Point, TEXT, font, label_width, plot};
 use crate::report::generators::Gallery;
-use crate::report::map::{CLASSES, Map, View};
+use crate::report::map::{Map, View};
 use crate::report::text::counted;
 
-const COLOURS: [RGBColor; CLASSES] = [
-    RGBColor(0x2b, 0x6c, 0xb0),
-    RGBColor(0xe8, 0x7d, 0x1e),
-    RGBColor(0x2f, 0x9e, 0x5b),
-    RGBColor(0xd6, 0x33, 0x4a),
-    RGBColor(0x80, 0x5a, 0xd5),
-    RGBColor(0x12, 0xa5, 0xb8),
-    RGBColor(0x8c, 0x5a, 0x3c),
-    RGBColor(0xe0, 0x62, 0xb3),
-    RGBColor(0x9a, 0x9a, 0x14),
-    RGBColor(0x55, 0x60, 0x70),
-];
 const MARGIN: i32 = 12;
 /// The room for a panel's heading.
 const TOP: i32 = 56;
@@ -38,6 +26,7 @@ enum Mark {
 pub fn map(map: &Map, gallery: Option<&Gallery>) -> String {
     let panels = match &map.after {
         Some(after) => vec![("Before the discriminant space", &map.before), ("After it", after)],
+        None if map.is_timed => vec![("In the timed views", &map.before)],
         None => vec![("In the features' own space", &map.before)],
     };
     let key = MARGIN + panels.len() as i32 * (SIDE + 2 * MARGIN);

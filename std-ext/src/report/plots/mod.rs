@@ -4,6 +4,8 @@ mod bars;
 mod confusion;
 mod curve;
 mod map;
+mod signal;
+mod stream;
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -14,6 +16,9 @@ pub(super) use self::bars::bars;
 pub(super) use self::confusion::confusion;
 pub(super) use self::curve::curve;
 pub(super) use self::map::map;
+pub(super) use self::signal::{CHANNELS, Scales, take};
+pub(super) use self::stream::{rows_drawn, stream};
+use super::map::CLASSES;
 use super::text::{Escaped, shortened};
 
 const INK: RGBColor = RGBColor(0x1f, 0x29, 0x37);
@@ -22,6 +27,19 @@ const LINE: RGBColor = RGBColor(0xe2, 0xe7, 0xee);
 const GROUND: RGBColor = RGBColor(0xf5, 0xf7, 0xfa);
 const RIGHT: RGBColor = RGBColor(0x2b, 0x6c, 0xb0);
 const WRONG: RGBColor = RGBColor(0xd9, 0x48, 0x1f);
+
+const COLOURS: [RGBColor; CLASSES] = [
+    RGBColor(0x2b, 0x6c, 0xb0),
+    RGBColor(0xe8, 0x7d, 0x1e),
+    RGBColor(0x2f, 0x9e, 0x5b),
+    RGBColor(0xd6, 0x33, 0x4a),
+    RGBColor(0x80, 0x5a, 0xd5),
+    RGBColor(0x12, 0xa5, 0xb8),
+    RGBColor(0x8c, 0x5a, 0x3c),
+    RGBColor(0xe0, 0x62, 0xb3),
+    RGBColor(0x9a, 0x9a, 0x14),
+    RGBColor(0x55, 0x60, 0x70),
+];
 
 /// The height of text in pixels.
 const TEXT: f64 = 13.0;

@@ -1,9 +1,12 @@
-//! Synthetic problems whose sets really are convex cones.
+//! Synthetic problems: sets that really are convex cones, and the signals of a motion sensor.
+
+mod motion;
 
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
 
+pub use self::motion::{activity, gestures};
 use crate::{Dataset, Matrix, Set};
 
 /// The width and height of the images of [`lit_shapes`].
