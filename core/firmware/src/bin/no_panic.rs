@@ -18,7 +18,7 @@ use conekit_core::{Detector, Enrolled, Model, Recognizer, Result, Rows, Scratch}
 #[cfg_attr(target_arch = "riscv32", riscv_rt::entry)]
 fn main() -> ! {
     loop {
-        keep((classify_and_enrol(), detect(),  geometry()));
+        keep((classify_and_enrol(), detect(), geometry()));
         #[cfg(feature = "planted-panic")]
         keep(any::<&[u8]>()[0]);
     }
@@ -44,7 +44,8 @@ fn classify_and_enrol() -> Result<()> {
 
 fn detect() -> Result<()> {
     let model = Model::from_bytes(any())?;
-    let (mut detector, enrolled) = (Detector::<f32>::new(&model, any())?, Enrolled::restore(&model, any::<&[u8]>())?);
+    let (mut detector, enrolled) =
+        (Detector::<f32>::new(&model, any())?, Enrolled::restore(&model, any::<&[u8]>())?);
     keep(detector.push::<f32>(any())?);
     keep(detector.next_event_with::<i16>(&mut any(), &enrolled)?);
     keep(detector.current());
