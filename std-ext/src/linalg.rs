@@ -7,7 +7,7 @@ use faer::linalg::solvers::Solve;
 use faer::{MatRef, Side};
 use rayon::prelude::*;
 
-use crate::{Error, Matrix, Real, Result, Rows, Workspace};
+use crate::{Matrix, Real, Result, Rows, TrainError, Workspace};
 
 /// Bounds a factorisation when both sides of a matrix are long.
 const LARGEST: usize = 1536;
@@ -21,7 +21,7 @@ pub(crate) struct Eigen {
 
 impl Eigen {
     pub fn of(symmetric: &Matrix<f64>) -> Result<Self> {
-        let eigen = view(symmetric).self_adjoint_eigen(Side::Lower).map_err(|_| breakdown())?;
+        let eigen = view(symmetric).self_adjoint_eigen(Side::Lower).map_err(|_| TrainError::Breakdown)?;
         let size = symmetric.count();
         Ok(Self {
             values: eigen.S().column_vector().iter().rev().copied().collect(),
@@ -86,7 +86,7 @@ pub(crate) fn solve(square: &Matrix<f64>, right: &Matrix<f64>) -> Matrix<f64> {
 /// L⁻¹, where L Lᵀ is the given positive definite matrix: its rows whiten that matrix.
 pub(crate) fn whitener(positive: &Matrix<f64>) -> Result<Matrix<f64>> {
     let size = positive.count();
-    let cholesky = view(positive).llt(Side::Lower).map_err(|_| breakdown())?;
+    let cholesky = view(positive).llt(Side::Lower).map_err(|_| TrainError::Breakdown)?;
     let mut inverse = faer::Mat::identity(size, size);
     cholesky.L().solve_lower_triangular_in_place(&mut inverse);
     Ok(Matrix::from_fn(size, size, |row, column| inverse[(row, column)]))
@@ -200,6 +200,6 @@ pub(crate) fn view(matrix: &Matrix<f64>) -> MatRef<'_, f64> {
     MatRef::from_row_major_slice(matrix.values(), matrix.count(), matrix.dimension())
 }
 
-pub(crate) fn breakdown() -> Error {
+pub(crate) fn TrainError::Breakdown -> Error {
     Error::invalid("a factorisation broke down on this data; try a lower rank or another method".into())
 }

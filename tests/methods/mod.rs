@@ -225,7 +225,11 @@ fn auto_regresses_on_the_overlap_of_whitened_soft_spans() {
         })
     };
     let within = within(&Vec::from_iter(train.iter().map(lift)), MASSES);
-    let whitening = whitening(within, within.trace() / 8.0);
+    // Each class has two sets, whose means lie half of their difference from the class's.
+    let mean = |cone: &Cone| MASSES[0] * lift(cone)[0] + MASSES[1] * lift(cone)[1];
+    let gaps = train.chunks(2).map(|sets| mean(&sets[0]) - mean(&sets[1]));
+    let between: Square = gaps.map(|gap| gap * gap.transpose() / 2.0).sum();
+    let whitening = whitening(within + 3.0 * between, within.trace() / 8.0);
     let Comparison::SoftSpans(shape) = view.comparison else { panic!("{view:?}") };
     let [softness, bend, sharpness] = [shape.softness, shape.bend, shape.sharpness].map(f64::from);
     let bent = |cosine: f64| (1.0 - bend) * cosine + bend / (1.0 + sharpness * (1.0 - cosine)).powi(2);

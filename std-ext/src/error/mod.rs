@@ -63,17 +63,9 @@ pub enum ErrorKind {
         /// The values in the first frame.
         expected: usize,
     },
-    /// The data or the settings cannot be used.
-    #[error("{0}")]
-    Invalid(String),
 }
 
 impl Error {
-    /// An error that is only a message.
-    pub fn invalid(message: String) -> Self {
-        ErrorKind::Invalid(message).into()
-    }
-
     /// Returns the cause.
     pub fn kind(&self) -> &ErrorKind {
         &self.kind

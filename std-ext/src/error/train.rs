@@ -67,6 +67,9 @@ pub enum TrainError {
     /// Every training frame is zero.
     #[error("every frame is zero, so there is nothing to learn")]
     AllZero,
+    /// A factorisation of a matrix did not converge.
+    #[error("a factorisation broke down on this data; try a lower rank or another method")]
+    Breakdown,
     /// An option that counts something is out of its range.
     #[error("{option} must be from 1 to {most}, not {found}")]
     OutOfRange {

@@ -1,6 +1,7 @@
 //! Statistics of each column of the training frames, which a glitch cannot spoil.
 //!
-//! Every class counts the same, and so does every set within a class, however long it is.
+//! Every set of a class counts the same, however long it is. A class counts as the root of its number of sets:
+//! a large one neither sets the scales alone, nor has its many sets go to waste.
 
 use std::fmt;
 
@@ -65,8 +66,9 @@ impl Columns {
     /// Measures the sets of each class.
     pub fn of(classes: &[Vec<&Matrix>]) -> Self {
         let (centres, bulks): (Vec<f32>, Vec<_>) = quantiles(classes).into_iter().unzip();
+        let total: f64 = classes.iter().map(|sets| (sets.len() as f64).sqrt()).sum();
         let weighted = |sets: &'_ Vec<_>| {
-            sets.iter().map(|&set| (set, 1.0 / (sets.len() * classes.len()) as f64)).collect::<Vec<_>>()
+            Vec::from_iter(sets.iter().map(|&set| (set, 1.0 / (total * (sets.len() as f64).sqrt()))))
         };
         let sets: Vec<(&Matrix, f64)> = classes.iter().flat_map(weighted).collect();
         let moments: Vec<_> = sets.par_iter().map(|(set, _)| Moments::of(set, &centres, &bulks)).collect();

@@ -24,11 +24,11 @@ pub(crate) struct Standardisation {
 impl Standardisation {
     /// Scales each column by its own deviation, so that no unit or offset matters, unless they `share_unit`.
     pub fn of(columns: &Columns, share_unit: bool) -> Self {
-        let floor = if share_unit { FLOOR * typical(&columns.deviations) } else { 0.0 };
+        let floor = if share_unit { FLOOR * typical(columns) } else { 0.0 };
         // A column that never changed in training is ignored, whatever it does later.
         let scale = |(&deviation, &live): (&f64, &bool)| match deviation {
             0.0 => 0.0,
-            _ => (if live || share_unit { 1.0 } else { QUIET }) / (deviation + floor),
+            _ => (if live { 1.0 } else { QUIET }) / (deviation + floor),
         };
         let scales: Vec<f64> = columns.deviations.iter().zip(&columns.live).map(scale).collect();
         let square: f64 = scales
@@ -79,10 +79,11 @@ pub(crate) fn pooled(view: &View, frames: &Matrix) -> Matrix {
     out
 }
 
-/// Returns the RMS of the deviations, with the largest tenth held down so that a few columns cannot set it.
-pub(crate) fn typical(deviations: &[f64]) -> f64 {
-    let mut sorted: Vec<f64> = deviations.iter().copied().filter(|&deviation| deviation > 0.0).collect();
+/// Returns the RMS of the live columns' deviations, with the largest tenth held down so that a few cannot set it.
+fn typical(columns: &Columns) -> f64 {
+    let live = columns.deviations.iter().zip(&columns.live).filter(|&(&deviation, &live)| live && deviation > 0.0);
+    let mut sorted: Vec<f64> = live.map(|(&deviation, _)| deviation).collect();
     sorted.sort_unstable_by(f64::total_cmp);
     let cap = sorted.get(sorted.len().saturating_sub(1) * 9 / 10).copied().unwrap_or(0.0);
-    (sorted.iter().map(|deviation| deviation.min(cap).powi(2)).sum::<f64>() / deviations.len() as f64).sqrt()
+    (sorted.iter().map(|deviation| deviation.min(cap).powi(2)).sum::<f64>() / sorted.len().max(1) as f64).sqrt()
 }

@@ -3,16 +3,19 @@
 //! With few sets, choosing among many settings by their held-out accuracy picks mostly noise. So one
 //! setting is the rule, and a departure from it needs strong evidence.
 
+use std::ops::RangeInclusive;
+
 use conekit_core::spec::{Comparison, Readout, SoftSpan};
 
 use super::cross_validation::{SAMPLE, folds, run_each};
+use crate::methods::whiten::smoothness;
 use crate::train::cache::ConeCache;
 use crate::train::calibrate::HeldOut;
 use crate::train::examples::Examples;
 use crate::train::fit::draft;
 use crate::train::options::Options;
 use crate::train::readout::describe;
-use crate::train::recipe::{KERNEL_CLASSES, Recipe};
+use crate::train::recipe::{KERNEL_CLASSES, Projection, Recipe, ViewRecipe};
 use crate::train::timed::folded::{held_out, regression};
 use crate::{Matrix, Method, Result};
 
@@ -34,6 +37,14 @@ const BEND_SETS: usize = 200;
 /// The fewest sets that a glance takes.
 const GLANCED_SETS: usize = 64;
 
+/// Frames get a second, smoothed view where that keeps this share of their variance, as with a spectrum.
+const SMOOTH: f64 = 0.7;
+/// That view's softness and weight. It carries what holds between speakers, and the first view the detail.
+const SMOOTHED_SOFTNESS: f32 = 0.02;
+const SMOOTHED_WEIGHT: f32 = 2.0 / 3.0;
+/// Narrower frames have too little to smooth. On wider ones, which are images, it lost accuracy.
+const SMOOTHED_FEATURES: RangeInclusive<usize> = 33..=128;
+
 pub(super) fn choose(options: &Options, examples: &Examples) -> Result<Recipe> {
     let with = |softness, bend| {
         let mut recipe = Recipe::of(options, examples);
@@ -41,19 +52,32 @@ pub(super) fn choose(options: &Options, examples: &Examples) -> Result<Recipe> {
             Comparison::SoftSpans(SoftSpan { softness, bend, sharpness: SHARPNESS });
         recipe
     };
-    let bend = bend(&with(SHARP, 0.0), &examples.sample(BEND_SETS))?;
-    let [sharp, soft] = [SHARP, SOFT].map(|softness| with(softness, bend));
+    let (straight, sample) = (with(SHARP, 0.0), examples.sample(BEND_SETS));
+    let cache = ConeCache::new(&sample, &straight)?;
+    let bend = bend(&straight, &cache)?;
+    let [mut sharp, soft] = [SHARP, SOFT].map(|softness| with(softness, bend));
     if examples.labels.len() > KERNEL_CLASSES {
         return Ok(Recipe { readout: Readout::Nearest { references: sharp.readout.references() }, ..sharp });
     }
     // With two sets a class a fold trains on one, which flatters the soft span.
     let all = examples.all();
     let ample = examples.by_class(&all).into_iter().filter(|sets| examples.distinct(sets) >= 3);
-    if 2 * ample.count() <= examples.labels.len() {
-        return Ok(sharp);
+    if 2 * ample.count() > examples.labels.len() {
+        let held = run_each(&[sharp.clone(), soft.clone()], examples)?;
+        if held[1].squared_error() < FAR_LESS * held[0].squared_error() {
+            return Ok(soft);
+        }
     }
-    let held = run_each(&[sharp.clone(), soft.clone()], examples)?;
-    Ok(if held[1].squared_error() < FAR_LESS * held[0].squared_error() { soft } else { sharp })
+    if SMOOTHED_FEATURES.contains(&examples.features())
+        && options.dimensions.is_none()
+        && smoothness(&Vec::from_iter(&cache.views[0].inputs)) >= SMOOTH
+    {
+        let mut smoothed =
+            ViewRecipe { projection: Projection::Smoothed, ..with(SMOOTHED_SOFTNESS, 0.0).views[0] };
+        (sharp.views[0].view.weight, smoothed.view.weight) = (1.0 - SMOOTHED_WEIGHT, SMOOTHED_WEIGHT);
+        sharp.views.push(smoothed);
+    }
+    Ok(sharp)
 }
 
 /// Returns a quick cross-validation of one middling setting, on a sample of the sets.
@@ -75,9 +99,9 @@ pub(super) fn glance(options: &Options, examples: &Examples) -> Result<HeldOut> 
 }
 
 /// Returns the bend. The more a set's straight span looks like another class's, the more the kernel must bend.
-fn bend(straight: &Recipe, sample: &Examples) -> Result<f32> {
-    let (cache, all) = (ConeCache::new(sample, straight)?, sample.all());
-    let kernel = describe(&draft(straight, &cache, &all)?.write_as(0)?, &cache, &all)?;
+fn bend(straight: &Recipe, cache: &ConeCache) -> Result<f32> {
+    let (sample, all) = (cache.examples, cache.examples.all());
+    let kernel = describe(&draft(straight, cache, &all)?.write_as(0)?, cache, &all)?;
     let nearest_rival = |&set: &usize| {
         let rivals = all.iter().filter(|&&other| sample.class(other) != sample.class(set));
         rivals.map(|&other| kernel.row(set)[other]).fold(0.0, f64::max)

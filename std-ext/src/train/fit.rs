@@ -98,7 +98,8 @@ fn projection(recipe: &ViewRecipe, cones: &[&OwnedCone], classes: &[usize]) -> R
     let gaps = match recipe.projection {
         Projection::Plain if recipe.axes >= recipe.view.cone_dimensions() => return Ok(None),
         Projection::Plain => return Ok(Some(principal_axes(&stack(generators).cast(), recipe.axes)?.cast())),
-        Projection::Whitened => return whiten::projection(cones, recipe.axes).map(Some),
+        Projection::Whitened => return whiten::principal(cones, classes, recipe.axes).map(Some),
+        Projection::Smoothed => return whiten::smoothed(cones, classes).map(Some),
         Projection::Difference(dropped) => {
             let all = discriminant::difference_axes(&generators, recipe.axes)?;
             let kept = recipe.kept_axes(all.count(), dropped);

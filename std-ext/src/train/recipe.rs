@@ -7,6 +7,7 @@ use conekit_core::spec::{
 
 use super::examples::Examples;
 use super::options::{Cones, Options};
+use crate::methods::whiten::SMOOTHING;
 
 /// Past these, sets share reference cones, so that a model's size and speed level off.
 const NEAREST_REFERENCES: usize = 1024;
@@ -24,8 +25,10 @@ const RIDGE: f32 = 0.03;
 pub(crate) enum Projection {
     /// The features' own space, or their principal axes.
     Plain,
-    /// Principal axes, whitened by the scatter within sets.
+    /// Principal axes, whitened by the scatter within sets and within classes.
     Whitened,
+    /// Means of neighbouring features, whitened in the same way.
+    Smoothed,
     /// The generalized difference subspace, without this many leading directions.
     Difference(usize),
     /// The discriminant space of the gaps between all classes at once (eq. 9-12).
@@ -193,6 +196,7 @@ impl<'a> Sizer<'a> {
             let dimensions = match recipe_of_view.projection {
                 Projection::Plain if axes >= lifted => None,
                 Projection::Whitened if axes >= lifted => Some(lifted),
+                Projection::Smoothed => Some(view.front_end.outputs().div_ceil(SMOOTHING) + 1),
                 Projection::Plain | Projection::Whitened => Some(axes.min(generators)),
                 Projection::Difference(dropped) => {
                     Some(recipe_of_view.kept_axes(axes.min(generators).min(lifted), dropped))
