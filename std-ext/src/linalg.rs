@@ -199,7 +199,3 @@ pub(crate) fn trace(matrix: &Matrix<f64>) -> f64 {
 pub(crate) fn view(matrix: &Matrix<f64>) -> MatRef<'_, f64> {
     MatRef::from_row_major_slice(matrix.values(), matrix.count(), matrix.dimension())
 }
-
-pub(crate) fn TrainError::Breakdown -> Error {
-    Error::invalid("a factorisation broke down on this data; try a lower rank or another method".into())
-}

@@ -81,9 +81,11 @@ pub(crate) fn pooled(view: &View, frames: &Matrix) -> Matrix {
 
 /// Returns the RMS of the live columns' deviations, with the largest tenth held down so that a few cannot set it.
 fn typical(columns: &Columns) -> f64 {
-    let live = columns.deviations.iter().zip(&columns.live).filter(|&(&deviation, &live)| live && deviation > 0.0);
+    let live =
+        columns.deviations.iter().zip(&columns.live).filter(|&(&deviation, &live)| live && deviation > 0.0);
     let mut sorted: Vec<f64> = live.map(|(&deviation, _)| deviation).collect();
     sorted.sort_unstable_by(f64::total_cmp);
     let cap = sorted.get(sorted.len().saturating_sub(1) * 9 / 10).copied().unwrap_or(0.0);
-    (sorted.iter().map(|deviation| deviation.min(cap).powi(2)).sum::<f64>() / sorted.len().max(1) as f64).sqrt()
+    (sorted.iter().map(|deviation| deviation.min(cap).powi(2)).sum::<f64>() / sorted.len().max(1) as f64)
+        .sqrt()
 }

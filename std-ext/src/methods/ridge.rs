@@ -8,7 +8,7 @@ use faer::linalg::matmul::triangular::{BlockStructure, matmul};
 use faer::linalg::solvers::{Llt, Solve};
 use faer::{Accum, Mat, MatRef, Par, Side};
 
-use crate::linalg::{breakdown, view};
+use crate::linalg::view;
 use crate::{Matrix, Result};
 
 /// The sets whose features are held in `f64` at a time.
@@ -61,7 +61,7 @@ impl<'a> Ridge<'a> {
                     .for_each(|(sum, value)| *sum += root * value);
             }
         }
-        let cholesky = normal.llt(Side::Lower).map_err(|_| breakdown())?;
+        let cholesky = normal.llt(Side::Lower).map_err(|_| crate::TrainError::Breakdown)?;
         Ok(Self { samples, solution: cholesky.solve(&right), cholesky })
     }
 
@@ -107,7 +107,7 @@ impl<'a> Ridge<'a> {
         let factorised = |side: MatRef<f64>| {
             let mut square = Mat::identity(side.ncols(), side.ncols());
             add_gram(&mut square, -1.0, side);
-            square.llt(Side::Lower).map_err(|_| breakdown())
+            square.llt(Side::Lower).map_err(|_| crate::TrainError::Breakdown)
         };
         let residuals = if columns.ncols() <= columns.nrows() {
             factorised(columns.as_ref())?.solve(&residuals)

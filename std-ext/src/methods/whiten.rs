@@ -81,8 +81,8 @@ impl Nuisance {
     /// Returns the ridge for these rows, or for their coordinates on some axes.
     fn ridge(&self, rows: Rows<f32>) -> f64 {
         // Short or steady sets have next to no scatter of their own, and then that between them sets the scale.
-let between = squares(rows.slice(self.within..rows.count())) / f64::from(BETWEEN_SETS);
-let total = squares(rows.slice(0..self.within)).max(between).max(NO_SCATTER * self.cones as f64);
+        let between = squares(rows.slice(self.within..rows.count())) / f64::from(BETWEEN_SETS);
+        let total = squares(rows.slice(0..self.within)).max(between).max(NO_SCATTER * self.cones as f64);
         RIDGE * total / self.within.min(rows.dimension()) as f64
     }
 }
