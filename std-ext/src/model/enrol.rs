@@ -5,7 +5,7 @@ use conekit_core::{Enrolled, Recognizer};
 
 use super::writer::ModelWriter;
 use super::{CoreModel, Model};
-use crate::{Dataset, Frames, Result, Workspace};
+use crate::{Dataset, Frames, Result, Rows, Workspace};
 
 type Store = Enrolled<Vec<u8>>;
 
@@ -29,7 +29,9 @@ impl Model {
     /// # Ok::<(), conekit::Error>(())
     /// ```
     pub fn enrol(&mut self, label: &str, frames: impl Frames) -> Result<()> {
-        *self = self.learnt(self.most_examples(), label.len(), |store| self.learn(label, frames, store))?;
+        *self = self.learnt(self.most_examples(), label.len(), |store| {
+            frames.with_rows(|frames| self.learn(label, frames, store))
+        })?;
         Ok(())
     }
 
@@ -39,7 +41,10 @@ impl Model {
             self.learnt(data.sets.len() * self.most_examples(), data.labels().concat().len(), |store| {
                 let mut sets = data.sets.iter();
                 sets.try_for_each(|set| {
-                    self.learn(&set.label, &set.frames, store).map_err(|error| error.in_file(&set.name))
+                    set.frames
+                        .whole()
+                        .and_then(|frames| self.learn(&set.label, frames, store))
+                        .map_err(|error| error.in_file(&set.name))
                 })
             })?;
         Ok(())
@@ -72,16 +77,14 @@ impl Model {
         if self.header().window.is_some() { WINDOWS } else { 1 }
     }
 
-    fn learn(&self, label: &str, frames: impl Frames, store: &mut Store) -> Result<()> {
-        frames.with_rows(|frames| {
-            self.check_frames(frames)?;
-            self.for_each_window(frames, self.most_examples(), |frames| {
-                let mut workspace = Workspace::<f32>::default();
-                let scratch = workspace.lend(self.need(store.examples() + 1));
-                let mut recognizer = Recognizer::<f32, &CoreModel>::with_scratch(self.borrowed(), scratch)?;
-                recognizer.push_rows(frames)?;
-                Ok(recognizer.enrol(label, store)?)
-            })
+    fn learn(&self, label: &str, frames: Rows<f32>, store: &mut Store) -> Result<()> {
+        self.check_frames(frames)?;
+        self.for_each_window(frames, self.most_examples(), |frames| {
+            let mut workspace = Workspace::<f32>::default();
+            let scratch = workspace.lend(self.need(store.examples() + 1));
+            let mut recognizer = Recognizer::<f32, &CoreModel>::with_scratch(self.borrowed(), scratch)?;
+            recognizer.push_rows(frames)?;
+            Ok(recognizer.enrol(label, store)?)
         })
     }
 

@@ -154,13 +154,16 @@ impl Model {
     ///
     /// It fails if the set is empty, its frames are not of the model's length, or a value is not finite.
     pub fn classify(&self, frames: impl Frames) -> Result<Prediction> {
-        frames.with_rows(|frames| {
-            self.check_frames(frames)?;
-            match self.header().window {
-                Some(_) => self.classify_windows(frames),
-                None => self.classify_whole(frames),
-            }
-        })
+        frames.with_rows(|frames| self.classify_rows(frames))
+    }
+
+    // Not generic, so that the core is compiled once, here, and not again in each caller.
+    fn classify_rows(&self, frames: Rows<f32>) -> Result<Prediction> {
+        self.check_frames(frames)?;
+        match self.header().window {
+            Some(_) => self.classify_windows(frames),
+            None => self.classify_whole(frames),
+        }
     }
 
     /// Classifies frames as one set, whatever their number.
