@@ -153,6 +153,15 @@ fn strangers_stillness_and_noise_are_not_accepted() {
 }
 
 #[test]
+fn a_take_far_out_of_range_is_not_accepted_however_few_the_takes() {
+    let loud = changed(&gestures(&GESTURES, 2, 2), |_, _, value| 1000.0 * value);
+    for takes in [1, 3, 10] {
+        let model = Trainer::new().fit(&gestures(&GESTURES, takes, 1)).unwrap();
+        assert!(loud.sets.iter().all(|set| !model.classify(&set.frames).unwrap().accepted), "{takes} takes");
+    }
+}
+
+#[test]
 fn single_samples_in_exact_scratch_give_the_hosts_scores() {
     let (model, take) = (trained(), gesture("shake", 333, 5));
     let whole = model.classify(&take).unwrap();

@@ -38,3 +38,17 @@ fn with_too_few_sets_to_calibrate_all_is_accepted_and_training_says_so() {
         assert!(trained.to_string().contains("too few sets to calibrate"), "{trained}");
     }
 }
+
+#[test]
+fn the_spans_of_wide_classes_keep_a_stranger_out_until_it_is_enrolled() {
+    let wide = |sets: &[usize], seed| conekit::synthetic::mixtures(400, sets, 30, seed);
+    let mut model = Trainer::new().fit(&wide(&[8; 3], 1)).unwrap();
+    assert!(model.header().views[0].class_spans.is_some());
+    let accepted = |model: &conekit::Model, data: conekit::Dataset| {
+        data.sets.iter().filter(|set| model.classify(&set.frames).unwrap().accepted).count()
+    };
+    assert!(accepted(&model, wide(&[10; 3], 2)) >= 24);
+    assert_eq!(accepted(&model, wide(&[0, 0, 0, 10], 2)), 0);
+    model.enrol_all(&wide(&[0, 0, 0, 4], 3)).unwrap();
+    assert!(accepted(&model, wide(&[0, 0, 0, 10], 2)) >= 7);
+}

@@ -9,6 +9,7 @@ use crate::enrol::learn;
 use crate::format::examples::Examples;
 use crate::kernels::vectorize;
 use crate::mel::MelBank;
+use crate::model::StoredView;
 use crate::score::scorer::Scorer;
 use crate::spec::{MAX_VIEWS, ModelSpec, Preprocessing};
 use crate::{Answer, Enrolled, Error, Model, Need, Real, Result, Rows, Sample, Scratch, WeightedCone};
@@ -278,7 +279,11 @@ fn mel_bank<'s>(model: &Model, memory: &'s mut [f32]) -> Result<MelBank<'s>> {
     MelBank::resume(sample_rate, memory)
 }
 
-fn push_mel<T: Real>(model: &Model, frame: &[f32], state: Scratch<T>) -> Result<()> {
+fn push_mel<'m, T: Real, M: Deref<Target = Model<'m>>>(
+    model: &M,
+    frame: &[f32],
+    state: Scratch<T>,
+) -> Result<()> {
     // Bytes of an `f32` convert to any float type, which an `f32` itself cannot promise.
     let frame: &[[u8; 4]] = bytemuck::try_cast_slice(frame).unwrap_or_default();
     push(model, Rows::single(frame), state)
@@ -286,7 +291,11 @@ fn push_mel<T: Real>(model: &Model, frame: &[f32], state: Scratch<T>) -> Result<
 
 /// Adds frames to every view.
 #[inline(always)]
-fn push<T: Real, S: Sample<T>>(model: &Model, frames: Rows<S>, mut state: Scratch<T>) -> Result<()> {
+fn push<'m, T: Real, S: Sample<T>, M: Deref<Target = Model<'m>>>(
+    model: &M,
+    frames: Rows<S>,
+    mut state: Scratch<T>,
+) -> Result<()> {
     let spec = model.header();
     if spec.views.iter().any(|view| !view.cone.is_streamed()) {
         return Err(Error::NeedsCone);
@@ -299,9 +308,11 @@ fn push<T: Real, S: Sample<T>>(model: &Model, frames: Rows<S>, mut state: Scratc
     if frames.count() > 1 || spec.views.len() > 1 || spec.views.iter().any(|view| model.is_timed(view)) {
         check(frames)?;
     }
-    for view in model.views() {
-        model.push_to(view, frames, &mut state).map_err(|error| check(frames).err().unwrap_or(error))?;
-    }
+    each_view(
+        model,
+        #[inline(always)]
+        |view| model.push_to(view, frames, &mut state).map_err(|error| check(frames).err().unwrap_or(error)),
+    )?;
     has_frames.iter_mut().for_each(|flag| *flag |= u32::from(frames.count() > 0));
     Ok(())
 }
@@ -333,8 +344,8 @@ fn first_not_finite<S: Copy, T: Real>(
 
 /// Lends each view's cone so far. It fails if no frame has been pushed.
 #[inline(always)]
-fn with_cones<'r, T: Real, R>(
-    model: &Model,
+fn with_cones<'r, 'm, T: Real, R, M: Deref<Target = Model<'m>>>(
+    model: &M,
     mut state: Scratch<T>,
     mut scratch: Scratch<'r, T>,
     work: impl FnOnce(&[WeightedCone<T>], Scratch<'r, T>) -> Result<R>,
@@ -343,23 +354,52 @@ fn with_cones<'r, T: Real, R>(
         return Err(Error::Empty);
     }
     let mut cones = [WeightedCone::from(Rows::single(&[])); MAX_VIEWS];
-    for (cone, view) in cones.iter_mut().zip(model.views()) {
-        let builder = view.builder();
-        *cone = if model.is_timed(view.spec) {
-            builder.timed_cone(&mut state, scratch.reborrow())
-        } else {
-            builder.cone(&mut state)
-        }?;
-    }
+    each_view(
+        model,
+        #[inline(always)]
+        |view| {
+            let Some(cone) = cones.get_mut(view.index) else { return Ok(()) };
+            let builder = view.builder();
+            *cone = if model.is_timed(view.spec) {
+                builder.timed_cone(&mut state, scratch.reborrow())
+            } else {
+                builder.cone(&mut state)
+            }?;
+            Ok(())
+        },
+    )?;
     work(cones.get(..model.header().views.len()).unwrap_or_default(), scratch)
 }
 
 #[inline(always)]
-fn answer<'r, T: Real>(
-    model: &Model<'r>,
+fn answer<'r, 'm: 'r, T: Real, M: Deref<Target = Model<'m>>>(
+    model: &M,
     examples: &Examples<'r>,
     state: Scratch<T>,
     scratch: Scratch<'r, T>,
 ) -> Result<Answer<'r, T>> {
     with_cones(model, state, scratch, |cones, scratch| Scorer { model, examples }.answer(cones, scratch))
+}
+
+/// Works on each view in turn. For a model that is named in its type the loop is written out, so that the compiler
+/// knows each view's settings.
+#[inline(always)]
+fn each_view<'m, M: Deref<Target = Model<'m>>>(
+    model: &M,
+    mut work: impl FnMut(StoredView) -> Result<()>,
+) -> Result<()> {
+    macro_rules! written_out {
+($($index:literal)*) => {{
+const { assert!([$($index),*].len() == MAX_VIEWS) };
+$(if let Some(view) = model.view($index) { work(view)?; })*
+}};
+}
+    if const { size_of::<M>() == 0 } {
+        written_out!(0 1 2 3 4 5);
+    } else {
+        for view in model.views() {
+            work(view)?;
+        }
+    }
+    Ok(())
 }

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use conekit::spec::Precision;
-use conekit::{Matrix, Method, Model, Prediction};
+use conekit::{Matrix, Method, Model, Order, Prediction, Trainer};
 use conekit_core::Enrolled;
 use serde_json::{Value, json};
 
@@ -64,8 +64,18 @@ fn save() {
     fs::create_dir_all(file("v2")).unwrap();
     let mut taught = MODELS[0].1.clone();
     taught.enrol_all(&mixtures(&[0, 1, 0, 0, 2], 14, 4)).unwrap();
-    for (name, model) in MODELS.iter().chain([&("auto-enrolled", taught)]) {
-        let (path, examples) = (file(&format!("v2/{name}.cone")), mixtures(&[1, 0, 0, 2], 14, 2));
+    let (timed, classes, normal) =
+        (Trainer::new().order(Order::Use).dimensions(6), mixtures(&[3; 3], 14, 1), mixtures(&[4], 14, 1));
+    let further = [
+        ("auto-enrolled", taught),
+        ("auto-timed", timed.fit(&classes).unwrap()),
+        ("auto-timed-i8", timed.clone().max_size(4000).fit(&classes).unwrap()),
+        ("auto-normal-i8", timed.max_size(8000).fit(&normal).unwrap()),
+        ("auto-normal-orderless", Trainer::new().rank(3).fit(&normal).unwrap()),
+    ];
+    for (name, model) in MODELS.iter().chain(&further) {
+        let counts: &[usize] = if model.labels().len() == 1 { &[3] } else { &[1, 0, 0, 2] };
+        let (path, examples) = (file(&format!("v2/{name}.cone")), mixtures(counts, 14, 2));
         model.save(&path).unwrap();
         fs::write(path.with_extension("enrolled"), enrol(&model.core(), &examples.sets).as_bytes()).unwrap();
         write(&path.with_extension("json"), answers(model, &path).into_iter().map(|answer| json!(answer)));

@@ -81,11 +81,11 @@ impl<'a, T: Real> Buckets<'a, T> {
     /// Averages the buckets in pairs, and empties the second half.
     fn merge(&mut self) {
         let (dimension, half) = (self.run.len(), T::from_f32(0.5));
-        for start in (0..self.capacity / 2).map(|bucket| bucket * dimension) {
-            for to in start..start + dimension {
-                self.means
-                    .put(to, half * (self.means.at(to + start) + self.means.at(to + start + dimension)));
-            }
+        for bucket in 0..self.capacity / 2 {
+            let (before, odd) = self.means.cut_mut((2 * bucket + 1) * dimension);
+            let (before, even) = before.cut_mut(2 * bucket * dimension);
+            even.iter_mut().zip(&*odd).for_each(|(even, &odd)| *even = half * (*even + odd));
+            before.tail_mut(bucket * dimension).copy_from(even);
         }
         self.means.tail_mut(self.capacity / 2 * dimension).fill(T::zero());
     }

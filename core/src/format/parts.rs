@@ -69,6 +69,8 @@ parts! {
         Mixings = b"mixs",
         /// Each class's weights, under a folded read-out.
         Folded = b"fold",
+        /// The axes of each class's span.
+        ClassSpans = b"clas",
     }
 }
 
@@ -132,6 +134,7 @@ impl Part {
 
 impl ViewPart {
     /// Returns the table's shape. One that is not made of words has no rows.
+    #[inline(always)]
     pub const fn shape(self, spec: &ModelSpec, view: &View) -> Shape {
         let (references, precision) = (spec.readout.references(), spec.precision);
         let generators = references.saturating_mul(view.reference_rank);
@@ -152,6 +155,14 @@ impl ViewPart {
                 Comparison::Spans { angles: Some(angles) } => Shape::words(1, angles),
                 _ => Shape::words(0, 0),
             },
+            Self::ClassSpans => match view.class_spans {
+                Some(spans) => Shape {
+                    rows: spec.classes.saturating_mul(spans.axes),
+                    columns: view.cone_dimensions(),
+                    precision,
+                },
+                None => Shape::words(0, 0),
+            },
             Self::References => Shape::words(1, references),
             Self::Generators if view.is_timed() && references == 0 => {
                 Shape { rows: view.folded_length(), columns: view.dimensions(), precision }
@@ -163,7 +174,7 @@ impl ViewPart {
             Self::Folded if matches!(spec.readout, Readout::Folded) => {
                 Shape { rows: spec.classes, columns: view.folded_length(), precision }
             }
-            _ => Shape::words(0, 0),
+            _ => Shape { rows: 0, columns: 0, precision },
         }
     }
 

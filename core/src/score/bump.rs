@@ -4,7 +4,7 @@
 //! the sum of b over all pairs of their points, and their similarity is that overlap divided by the roots of
 //! each one's overlap with itself. It is a positive definite kernel between 0 and 1.
 
-use crate::kernels::vectorize;
+use crate::kernels::{portable, vectorize};
 use crate::math::slice::Slice;
 use crate::{Need, Real, Result, Rows, Scratch};
 
@@ -16,17 +16,17 @@ pub(super) const fn need(points: usize) -> Need {
     Need::new(points.saturating_mul(1 + BLOCK), 0)
 }
 
-/// Returns the bump between two points that lie √(`spread` − 1) apart.
+/// Returns the bump between two points, given their squared distance. Rounding may have made that negative.
 #[inline(always)]
-pub fn bump<T: Real>(spread: T) -> T {
-    let spread = T::one().max(spread);
+pub fn bump<T: Real>(square: T) -> T {
+    let spread = T::one() + square.abs();
     T::one() / (spread * spread)
 }
 
 /// The points of a timed cone, ready to be compared with others.
 pub(super) struct Bumps<'a, T> {
     points: Rows<'a, T>,
-    /// 1 + |x|² for each point x.
+    /// |x|² for each point x.
     squares: &'a [T],
     products: &'a mut [T],
     scale: T,
@@ -36,7 +36,7 @@ impl<'a, T: Real> Bumps<'a, T> {
     /// Prepares the cone of these `points`, with memory off the front of `scratch`.
     pub fn of(points: Rows<'a, T>, scratch: &mut Scratch<'a, T>) -> Result<Self> {
         let (squares, products) = (scratch.reals(points.count())?, scratch.reals(points.count() * BLOCK)?);
-        squares.iter_mut().zip(points.iter()).for_each(|(out, point)| *out = T::one() + T::dot(point, point));
+        squares.iter_mut().zip(points.iter()).for_each(|(out, point)| *out = T::dot(point, point));
         let (mut bumps, mut overlap) = (Self { points, squares, products, scale: T::one() }, T::zero());
         for block in 0..points.count().div_ceil(BLOCK) {
             let block = points.slice(block * BLOCK..(block + 1) * BLOCK);
@@ -58,20 +58,32 @@ impl<'a, T: Real> Bumps<'a, T> {
     #[inline(never)]
     pub fn features(&mut self, others: Rows<T>) -> [T; BLOCK] {
         T::products(self.points, others, self.products, BLOCK);
-        let (mut squares, mut sums) = ([T::zero(); BLOCK], [T::zero(); BLOCK]);
-        for (square, other) in squares.iter_mut().zip(others.iter()) {
-            *square = other.iter().fold(T::zero(), |sum, &value| sum + value * value);
-        }
+        let mut squares = [T::zero(); BLOCK];
+        squares
+            .iter_mut()
+            .zip(others.iter())
+            .for_each(|(square, other)| *square = portable::dot(other, other));
         vectorize(
             #[inline(always)]
             || {
+                let mut sums = [T::zero(); BLOCK];
                 for (products, &own) in self.products.as_chunks::<BLOCK>().0.iter().zip(self.squares) {
-                    for index in 0..BLOCK {
-                        sums[index] += bump(own + squares[index] - products[index] - products[index]);
-                    }
+                    sums = written_out(
+                        #[inline(always)]
+                        |at| sums[at] + bump(own + squares[at] - products[at] - products[at]),
+                    );
                 }
+                written_out(
+                    #[inline(always)]
+                    |at| sums[at] * self.scale,
+                )
             },
-        );
-        sums.map(|sum| sum * self.scale)
+        )
     }
+}
+
+/// Builds a block with no loop, as a compiler that optimises for size unrolls nothing.
+#[inline(always)]
+fn written_out<T>(value: impl Fn(usize) -> T) -> [T; BLOCK] {
+    [value(0), value(1), value(2), value(3), value(4), value(5), value(6), value(7)]
 }

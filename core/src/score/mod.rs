@@ -2,6 +2,7 @@
 
 pub(crate) mod answer;
 pub(crate) mod bump;
+mod class_span;
 mod correction;
 pub(crate) mod novelty;
 pub(crate) mod range;

@@ -2,7 +2,7 @@
 
 use super::answer::{Answer, best};
 use super::timed::{self, TimedCone};
-use super::{correction, novelty, range, similarity};
+use super::{class_span, correction, novelty, range, similarity};
 use crate::angles::Search;
 use crate::cone::builder::ConeBuilder;
 use crate::cone::prepared::PreparedCone;
@@ -11,7 +11,7 @@ use crate::format::parts::{Part, ViewPart};
 use crate::math::slice::Slice;
 use crate::math::vector::add;
 use crate::model::StoredView;
-use crate::spec::{Comparison, Decision, ModelSpec, Precision, Readout, Space};
+use crate::spec::{ClassSpans, Comparison, Decision, ModelSpec, Precision, Readout, Space};
 use crate::{Element, Error, Model, Need, Real, Result, Rows, Scratch, WeightedCone};
 
 /// Scores cones against a model and its enrolled examples. It has no state.
@@ -69,7 +69,10 @@ impl<'a, 'm> Scorer<'a, 'm> {
                 comparing = comparing.or(similarity::need::<T>(view, rank, true));
             }
             let ranging = Need::new(if view.range.is_some() { view.cone_dimensions() } else { 0 }, 0);
-            passing = passing.or(ranging).or(PreparedCone::<T>::need(rank, dimensions).and(comparing));
+            passing = passing
+                .or(ranging)
+                .or(class_span::need::<T>(view))
+                .or(PreparedCone::<T>::need(rank, dimensions).and(comparing));
         }
         // Each example has a similarity, and may add a class, which has a score and a nearest similarity.
         let lists = spec.readout.references().saturating_add(2 * spec.classes + spec.learning.explained);
@@ -110,6 +113,21 @@ impl<'a, 'm> Scorer<'a, 'm> {
         // A kernel's gain holds an added class back against the others, but must not keep it under the threshold.
         if examples.count.classes > 0 && class >= spec.classes && spec.readout.is_kernel() {
             confidence /= T::from_f32(Real::min(correction::gain(spec, examples, class), 1.0));
+        }
+        if let (Some(view), Some(&cone)) = (self.model.view(0), cones.first())
+            && let Some(ClassSpans { axes, typical }) = view.spec.class_spans
+        {
+            // The span of training says nothing of what was enrolled since.
+            let mut share = T::from_f32(if examples.iter().any(|example| example.class == class) {
+                typical
+            } else {
+                0.0
+            });
+            if class < spec.classes {
+                share = share.max(class_span::share(view, axes, class, cone, scratch)?);
+            }
+            // From a square root to an eighth root did equally well on images and on a network's features.
+            confidence = share * T::zero().max(confidence).sqrt().sqrt();
         }
         // The range of training says nothing of a class that was enrolled from outside it.
         let in_range =

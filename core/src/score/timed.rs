@@ -79,6 +79,7 @@ impl<'m, 's, T: Real> TimedCone<'m, 's, T> {
     }
 
     /// Returns the points, a row each.
+    #[cfg(feature = "std")]
     pub fn points(&self) -> Rows<'s, T> {
         self.bumps.points()
     }

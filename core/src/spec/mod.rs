@@ -15,7 +15,7 @@ pub use preprocessing::{ImageFeatures, Preprocessing};
 pub use readout::{Decision, Learning, Readout};
 pub(crate) use section::{Settings, Tag, code, optional, within};
 pub use view::{
-    Comparison, Cone, FrontEnd, MAX_CHANNELS, Normalisation, Range, SoftSpan, Space, View, Views,
+    ClassSpans, Comparison, Cone, FrontEnd, MAX_CHANNELS, Normalisation, Range, SoftSpan, Space, View, Views,
 };
 pub use window::Window;
 

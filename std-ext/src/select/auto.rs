@@ -11,6 +11,7 @@ use super::cross_validation::{SAMPLE, folds, run_each};
 use crate::methods::whiten::smoothness;
 use crate::train::cache::ConeCache;
 use crate::train::calibrate::HeldOut;
+use crate::train::class_spans;
 use crate::train::examples::Examples;
 use crate::train::fit::draft;
 use crate::train::options::Options;
@@ -62,10 +63,11 @@ pub(super) fn choose(options: &Options, examples: &Examples) -> Result<Recipe> {
     // With two sets a class a fold trains on one, which flatters the soft span.
     let all = examples.all();
     let ample = examples.by_class(&all).into_iter().filter(|sets| examples.distinct(sets) >= 3);
-    if 2 * ample.count() > examples.labels.len() {
+    let is_ample = 2 * ample.count() > examples.labels.len();
+    if is_ample {
         let held = run_each(&[sharp.clone(), soft.clone()], examples)?;
         if held[1].squared_error() < FAR_LESS * held[0].squared_error() {
-            return Ok(soft);
+            return Ok(with_class_spans(soft, options, examples));
         }
     }
     if SMOOTHED_FEATURES.contains(&examples.features())
@@ -76,8 +78,21 @@ pub(super) fn choose(options: &Options, examples: &Examples) -> Result<Recipe> {
             ViewRecipe { projection: Projection::Smoothed, ..with(SMOOTHED_SOFTNESS, 0.0).views[0] };
         (sharp.views[0].view.weight, smoothed.view.weight) = (1.0 - SMOOTHED_WEIGHT, SMOOTHED_WEIGHT);
         sharp.views.push(smoothed);
+        return Ok(sharp);
     }
-    Ok(sharp)
+    Ok(if is_ample { with_class_spans(sharp, options, examples) } else { sharp })
+}
+
+/// Adds the spans of the classes if the projection drops anything. Otherwise they only made rejection worse.
+fn with_class_spans(mut recipe: Recipe, options: &Options, examples: &Examples) -> Recipe {
+    let ViewRecipe { view, axes, .. } = &mut recipe.views[0];
+    if options.dimensions.is_none()
+        && *axes < view.cone_dimensions()
+        && examples.labels.len() <= class_spans::MOST_CLASSES
+    {
+        view.class_spans = Some(class_spans::UNFITTED);
+    }
+    recipe
 }
 
 /// Returns a quick cross-validation of one middling setting, on a sample of the sets.

@@ -98,6 +98,7 @@ impl<'a> Budget<'a> {
             let (mut small, input_rank) =
                 (first, if self.fixed_rank { input_rank } else { input_rank.min(rank) });
             small.view.front_end = FrontEnd::AsGiven { features, pool };
+            small.view.class_spans = None;
             small.view.cone = Cone::Orderless { way, rank: input_rank };
             (small.view.reference_rank, small.view.weight) = (rank, 1.0);
             if let Comparison::Spans { angles } | Comparison::Cones { angles, .. } =

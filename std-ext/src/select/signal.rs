@@ -29,6 +29,8 @@ const AXES: [usize; 5] = [14, 10, 6, 3, 1];
 /// The entries of a dictionary for each class, and their least and most in all.
 const ENTRIES_A_CLASS: usize = 16;
 const ENTRIES: [usize; 2] = [192, 1024];
+/// The least that a budget stops at. The next half as many again would cost a device much time, and gain little.
+const SMALL_ENTRIES: usize = 128;
 /// The entries with which a budget ranks the views.
 const RANKING_ENTRIES: usize = 64;
 /// Under a budget, fewer axes are tried where they give the dictionaries this many times the entries,
@@ -124,7 +126,8 @@ impl Planner<'_> {
 
     /// Returns the plans that fill the budget with some weighted views, from the most axes down.
     fn filling(&self, group: &[(usize, f32)]) -> Vec<Plan> {
-        let (sizes, mut plans, mut latest) = (Vec::from_iter(1..=self.entries), Vec::new(), 0);
+        let most = (ENTRIES_A_CLASS * self.examples.labels.len()).clamp(SMALL_ENTRIES, ENTRIES[1]);
+        let (sizes, mut plans, mut latest) = (Vec::from_iter(1..=most), Vec::new(), 0);
         for axes in AXES.map(|axes| axes.min(self.axes)) {
             // A lighter view gets a smaller dictionary.
             let view = |entries: usize, &(index, weight): &(usize, f32)| {

@@ -4,8 +4,8 @@ use conekit_core::internal::ViewPart;
 use conekit_core::spec::{Comparison, Method, Readout, Space, View};
 
 use super::cache::ConeCache;
-use super::readout;
 use super::recipe::{DISCRIMINANT_DIMENSIONS, Projection, Recipe, ViewRecipe};
+use super::{class_spans, readout};
 use crate::linalg::{principal_axes, stack};
 use crate::methods::discriminant::{self, Gaps, Scatter};
 use crate::methods::kernel::{self, Geometry};
@@ -43,6 +43,11 @@ pub(crate) fn draft(recipe: &Recipe, cache: &ConeCache, members: &[usize]) -> Re
         projection
             .iter()
             .for_each(|projection| writer.extend(index, ViewPart::Projection, projection.rows()));
+        if view.class_spans.is_some() {
+            let (axes, spans) = class_spans::fit(examples, &cones.inputs, members)?;
+            writer.spec.views.as_mut_slice()[index].class_spans = Some(spans);
+            writer.extend(index, ViewPart::ClassSpans, axes.rows());
+        }
         if let Comparison::Spans { angles: Some(angles) } = view.comparison {
             let weights = match recipe.method {
                 Method::Dgk => aligned_weights(cache, &examples.stratified(members, ALIGNMENT_SETS), angles)?,

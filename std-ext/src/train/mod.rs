@@ -2,6 +2,7 @@
 
 pub(crate) mod cache;
 pub(crate) mod calibrate;
+pub(crate) mod class_spans;
 mod copies;
 pub(crate) mod examples;
 pub(crate) mod fit;

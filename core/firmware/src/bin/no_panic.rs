@@ -35,6 +35,7 @@ fn classify_and_enrol() -> Result<()> {
     keep(recognizer.answer()?);
     keep(recognizer.answer_cone(Rows::strided(any(), any(), any(), any()))?);
     recognizer.enrol(any(), &mut enrolled)?;
+    recognizer.learn_normal(&mut enrolled)?;
     keep(enrolled.as_bytes());
     keep(recognizer.answer_with(&Enrolled::restore(&model, any::<&[u8]>())?)?);
     recognizer.reset();

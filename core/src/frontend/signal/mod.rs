@@ -95,12 +95,15 @@ impl<'m, 'a, T: Real> SignalStream<'m, 'a, T> {
     /// Writes the features of the take so far to `out`, a row for each generator.
     ///
     /// Fails if `scratch` is shorter than [`Summary::describe_need`].
+    #[inline(always)]
     pub fn describe(&self, out: &mut [T], scratch: Scratch<T>) -> Result<()> {
         let (summary, channels) = (self.signal.summary, self.signal.channels.len());
         let out = out.head_mut(summary.generators() * summary.features(channels));
         match summary {
-            Summary::Shape => return path::describe(&self.buckets, channels, path::SHAPE, out, scratch),
-            Summary::Path => return path::describe(&self.buckets, channels, path::PATH, out, scratch),
+            Summary::Shape | Summary::Path => {
+                let style = if summary == Summary::Shape { path::SHAPE } else { path::PATH };
+                return path::describe(&self.buckets, channels, self.signal.limit, style, out, scratch);
+            }
             Summary::Texture { scales } => {
                 self.buckets.resample(summary.generators(), out);
                 compress(out, scales, texture::root);

@@ -19,8 +19,8 @@ const GAP: f32 = 0.08;
 const STEPS: usize = 32;
 /// Added to a take's variance, so that scaling does not blow up one that hardly moves.
 const STILL: f32 = 0.01;
-/// No take is scaled down further than one of this variance, so that one far louder than training stands out.
-const LOUD: f32 = 4.0;
+/// From this share of the clamp on, a louder take is scaled down less, so that one that saturates stands out.
+const LOUD: f32 = 1.0 / 3.0;
 
 /// How a course becomes generators.
 #[derive(Clone, Copy)]
@@ -41,9 +41,11 @@ pub(super) const fn need(channels: usize) -> Need {
 }
 
 /// Writes the features of each generator: every channel at its first moment, then at its second, and so on.
+#[inline(never)]
 pub(super) fn describe<T: Real>(
     buckets: &Buckets<T>,
     channels: usize,
+    limit: f32,
     style: Style,
     out: &mut [T],
     mut scratch: Scratch<T>,
@@ -51,7 +53,7 @@ pub(super) fn describe<T: Real>(
     let (course, mean) = (scratch.reals(STEPS * channels)?, scratch.reals(channels)?);
     let clock = scratch.reals(STEPS)?;
     buckets.resample(STEPS, course);
-    normalize(course, mean);
+    normalize(course, mean, limit);
     smooth(course, channels);
     set_clock(course, channels, style.travel, clock);
 
@@ -82,12 +84,13 @@ pub(super) fn describe<T: Real>(
 }
 
 /// Takes each channel's mean out of the course and into `mean`, and scales all channels together.
-fn normalize<T: Real>(course: &mut [T], mean: &mut [T]) {
+fn normalize<T: Real>(course: &mut [T], mean: &mut [T], limit: f32) {
+    let loud = T::from_f32(LOUD * limit * LOUD * limit);
     mean.fill(T::zero());
     course.rows(mean.len()).for_each(|step| vector::add(mean, T::from_f32(1.0 / STEPS as f32), step));
     course.rows_mut(mean.len()).for_each(|step| vector::add(step, -T::one(), mean));
     let variance = T::dot(course, course) / T::from_usize(course.len());
-    vector::scale(course, T::one() / (variance.min(T::from_f32(LOUD)) + T::from_f32(STILL)).sqrt());
+    vector::scale(course, T::one() / (variance.min(loud * loud / variance) + T::from_f32(STILL)).sqrt());
 }
 
 /// Filters each channel by ¼, ½, ¼: each step is averaged with the next, and then with the one before.

@@ -1,6 +1,7 @@
 //! The power of a signal in equal bands, from windows that overlap by half.
 
-use microfft::{Complex32, real};
+use microfft::Complex32;
+use microfft::real::rfft_64;
 
 use crate::Real;
 use crate::math::roots::{ROOT_SCALE, cube_root, scaled_square_root};
@@ -20,7 +21,7 @@ pub(super) fn suited_to(channels: usize, length: usize) -> (usize, usize) {
 /// Adds each channel's mean, and the mean power in each of its bands, to `sums`.
 #[inline(never)]
 pub(super) fn add_frame<T: Real>(windows: &[T], window: usize, bands: usize, sums: &mut [T]) {
-    let (length, bins_a_band) = (window as f32, window / 2 / bands.max(1));
+    let (length, stride, bins_a_band) = (window as f32, LONGEST / window.max(1), window / 2 / bands.max(1));
     let (step, scale) = (2.0 / (length + 1.0), 1.0 / (length * bins_a_band as f32));
     for (samples, sums) in windows.rows(window).zip(sums.rows_mut(1 + bands)) {
         let Some((level, sums)) = sums.split_first_mut() else { return };
@@ -33,11 +34,17 @@ pub(super) fn add_frame<T: Real>(windows: &[T], window: usize, bands: usize, sum
             place += step;
             *tapered = (sample - mean).to_f32() * (1.0 - place * place) * (1.0 - place * place);
         }
+        // One length of FFT serves all windows, which saves flash. A shorter one's bins lie `stride` apart in it.
+        let (bins, mut at) = (rfft_64(&mut tapered), 0);
         // The first bin packs half the sample rate beside 0 Hz.
-        let Some((packed, bins)) = fft(&mut tapered, window).split_first() else { return };
-        let mut powers = bins.iter().map(Complex32::norm_sqr).chain([packed.im * packed.im]);
+        let highest = bins[0].im * bins[0].im;
         for sum in sums {
-            *sum += T::from_f32(scale * powers.by_ref().take(bins_a_band).sum::<f32>());
+            let mut power = 0.0;
+            for _ in 0..bins_a_band {
+                at += stride;
+                power += bins.get(at).map_or(highest, Complex32::norm_sqr);
+            }
+            *sum += T::from_f32(scale * power);
         }
     }
 }
@@ -54,13 +61,4 @@ pub(super) fn advance<T: Real>(windows: &mut [T], window: usize) {
 /// Turns a mean power into a feature: the cube root of the magnitude.
 pub(super) fn root(power: f32) -> f32 {
     cube_root(scaled_square_root(power) / ROOT_SCALE)
-}
-
-fn fft(samples: &mut [f32; LONGEST], window: usize) -> &[Complex32] {
-    match window {
-        8 => samples.first_chunk_mut().map_or(&[], |samples| real::rfft_8(samples)),
-        16 => samples.first_chunk_mut().map_or(&[], |samples| real::rfft_16(samples)),
-        32 => samples.first_chunk_mut().map_or(&[], |samples| real::rfft_32(samples)),
-        _ => real::rfft_64(samples),
-    }
 }

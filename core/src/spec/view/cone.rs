@@ -1,6 +1,6 @@
 //! How a view gathers frames into a cone, and where it compares cones.
 
-use crate::spec::{InputCone, Settings};
+use crate::spec::{InputCone, MAX_RANK, Settings};
 
 /// How a view gathers its frames into a cone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +83,34 @@ impl Range {
 
     pub(super) const fn is_valid(self) -> bool {
         matches!(self.least_spread, 0.0..=1.0)
+    }
+}
+
+/// The span of each trained class before the projection, which confidence heeds. A table beside it holds the axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ClassSpans {
+    /// The axes of each class.
+    pub axes: usize,
+    /// The share of a held-out set that typically lies along its class's axes, from 0 to 1.
+    pub typical: f32,
+}
+
+impl ClassSpans {
+    pub(super) const fn decode(section: &Settings) -> Option<Self> {
+        match (&section.tag, section.words()) {
+            (b"CLAS", &[axes, typical]) => {
+                Some(Self { axes: axes as usize, typical: f32::from_bits(typical) })
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn encode(self) -> Settings {
+        Settings::new(b"CLAS", [self.axes as u32, self.typical.to_bits()])
+    }
+
+    pub(super) const fn is_valid(self) -> bool {
+        matches!((self.axes, self.typical), (1..=MAX_RANK, 0.0..=1.0))
     }
 }
 

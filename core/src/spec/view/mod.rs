@@ -8,7 +8,7 @@ use core::fmt;
 use core::ops::Deref;
 
 pub use comparison::{Comparison, SoftSpan};
-pub use cone::{Cone, Range, Space};
+pub use cone::{ClassSpans, Cone, Range, Space};
 pub use front_end::{FrontEnd, MAX_CHANNELS, Normalisation};
 
 use super::{InputCone, MAX_RANK, MAX_VIEWS, Settings, within};
@@ -24,6 +24,8 @@ pub struct View {
     pub cone: Cone,
     /// What training saw of such cones, if the decision checks it.
     pub range: Option<Range>,
+    /// The span of each class, if confidence heeds it. Only the first view's counts.
+    pub class_spans: Option<ClassSpans>,
     /// Where cones are compared.
     pub space: Space,
     /// How they are compared.
@@ -42,6 +44,7 @@ impl View {
             normalisation: Normalisation::NONE,
             cone: Cone::Orderless { way: InputCone::Stream, rank },
             range: None,
+            class_spans: None,
             space: Space::Own,
             comparison: Comparison::Spans { angles: None },
             reference_rank: rank,
@@ -97,6 +100,8 @@ impl View {
             self.cone = cone;
         } else if let Some(range) = Range::decode(section) {
             self.range = Some(range);
+        } else if let Some(spans) = ClassSpans::decode(section) {
+            self.class_spans = Some(spans);
         } else if let Some(space) = Space::decode(section) {
             self.space = space;
         } else if let Some(comparison) = Comparison::decode(section) {
@@ -114,6 +119,7 @@ impl View {
             self.normalisation.encode(),
             Some(self.cone.encode()),
             self.range.map(Range::encode),
+            self.class_spans.map(ClassSpans::encode),
             self.space.encode(),
             Some(self.comparison.encode()),
         ];
@@ -139,6 +145,7 @@ impl View {
             _ => within(self.dimensions(), 1, self.cone_dimensions()),
         };
         range_suits
+            && !matches!(self.class_spans, Some(spans) if self.is_timed() || !spans.is_valid())
             && self.front_end.is_valid()
             && parts_suit
             && self.normalisation.is_valid()

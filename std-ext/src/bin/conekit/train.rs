@@ -108,7 +108,8 @@ impl Train {
         trained.model.save(&self.output)?;
         let header = trained.model.header();
         let (sets, classes, features) = (data.sets.len(), header.classes, header.features);
-        writeln!(out, "Trained on {sets} sets of {classes} classes, {features} values a frame.\n{trained}")?;
+        let classes = if classes == 1 { "one class".into() } else { format!("{classes} classes") };
+        writeln!(out, "Trained on {sets} sets of {classes}, {features} values a frame.\n{trained}")?;
         wrote(&trained.model, &self.output, out)
     }
 }

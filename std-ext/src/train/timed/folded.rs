@@ -102,9 +102,7 @@ fn kernel(points: &Matrix) -> Matrix<f64> {
     let squares: Vec<_> = points.rows().iter().map(|point| f64::dot(point, point)).collect();
     let mut kernel = Matrix::combine(points.rows(), points.transposed().rows());
     for (index, (row, own)) in kernel.rows_mut().zip(&squares).enumerate() {
-        row.iter_mut()
-            .zip(&squares)
-            .for_each(|(entry, other)| *entry = bump(1.0 + own + other - 2.0 * *entry));
+        row.iter_mut().zip(&squares).for_each(|(entry, other)| *entry = bump(own + other - 2.0 * *entry));
         row[index] += JITTER;
     }
     kernel
