@@ -5,6 +5,8 @@
 struct Readme;
 
 mod buffer;
+#[cfg(feature = "cli")]
+pub mod cli;
 pub mod cone;
 mod dataset;
 mod error;

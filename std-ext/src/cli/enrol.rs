@@ -3,10 +3,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use conekit::{Model, Result};
+use crate::{Model, Result};
 
-use crate::reading::Reading;
-use crate::train::{open, wrote};
+use super::reading::Reading;
+use super::train::{open, wrote};
 
 #[derive(clap::Args)]
 pub struct Enrol {

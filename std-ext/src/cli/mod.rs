@@ -15,11 +15,11 @@ mod validate;
 mod values;
 mod watch;
 
+use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
-use std::process::ExitCode;
 
+use crate::{ErrorKind, Result};
 use clap::Parser;
-use conekit::{ErrorKind, Result};
 
 /// Classifies sets of feature vectors by the angles between convex cones.
 #[derive(Parser)]
@@ -86,24 +86,28 @@ impl Command {
     }
 }
 
-fn main() -> ExitCode {
+/// Runs the command with these arguments, of which the first is its name, and returns its exit status.
+///
+/// A slip in usage, `--help` and `--version` end the process.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let mut out = BufWriter::new(io::stdout().lock());
-    let outcome = Command::parse().run(&mut out).and_then(|well| Ok(out.flush().map(|()| well)?));
+    let outcome =
+        Command::parse_from(arguments).run(&mut out).and_then(|well| Ok(out.flush().map(|()| well)?));
     match outcome {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
+        Ok(true) => 0,
+        Ok(false) => 1,
         // Whoever was reading has had enough.
         Err(error)
             if matches!(error.kind(), ErrorKind::Io(io) if io.kind() == io::ErrorKind::BrokenPipe)
                 && error.path().is_none() =>
         {
-            ExitCode::SUCCESS
+            0
         }
         Err(error) => {
             // An error in reading or writing any other file comes with its name.
             let unnamed = matches!(error.kind(), ErrorKind::Io(_));
             output::report(&if unnamed { error.in_file("standard output") } else { error });
-            ExitCode::FAILURE
+            1
         }
     }
 }

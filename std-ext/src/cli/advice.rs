@@ -1,6 +1,6 @@
 //! The flags that settle an error. The library knows none by name.
 
-use conekit::{CellFault, ErrorKind, FormatError, InputError, TrainError};
+use crate::{CellFault, ErrorKind, FormatError, InputError, TrainError};
 
 /// What to type, for the errors that an option can settle.
 pub fn advice(kind: &ErrorKind) -> Option<String> {

@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use conekit::{CHeader, Model, Result, check_output};
+use crate::{CHeader, Model, Result, check_output};
 
-use crate::values::count;
+use super::values::count;
 
 #[derive(clap::Args)]
 pub struct Export {

@@ -4,11 +4,11 @@ use std::fs::create_dir_all;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use conekit::input::{ReadOptions, read_matrix, write_npy};
-use conekit::synthetic::{SIDE, gestures, lit_shapes};
-use conekit::{Dataset, Error, Evaluation, Result, Split, Trainer, check_output};
+use crate::input::{ReadOptions, read_matrix, write_npy};
+use crate::synthetic::{SIDE, gestures, lit_shapes};
+use crate::{Dataset, Error, Evaluation, Result, Split, Trainer, check_output};
 
-use crate::eval::print;
+use super::eval::print;
 
 #[derive(clap::Args)]
 pub struct Demo {

@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use crate::input::ReadOptions;
+use crate::{Cones, Dataset, InputCone, Length, Method, Model, Order, Result, Trainer};
 use clap::error::ErrorKind;
-use conekit::input::ReadOptions;
-use conekit::{Cones, Dataset, InputCone, Length, Method, Model, Order, Result, Trainer};
 
-use crate::output::{notes, progress};
-use crate::reading::Reading;
-use crate::values::{bytes, count, one_of, rank, share};
+use super::output::{notes, progress};
+use super::reading::Reading;
+use super::values::{bytes, count, one_of, rank, share};
 
 #[derive(clap::Args)]
 pub struct Train {

@@ -3,11 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use conekit::spec::{Precision, View};
-use conekit::{Model, Preprocessing, Result};
+use crate::spec::{Precision, View};
+use crate::{Model, Preprocessing, Result};
 use serde_json::{Value, json};
 
-use crate::output::{row, table};
+use super::output::{row, table};
 
 #[derive(clap::Args)]
 pub struct Inspect {

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use conekit::input::{Decimal, Orientation, ReadOptions};
-use conekit::{ImageFeatures, Network, check_output};
+use crate::input::{Decimal, Orientation, ReadOptions};
+use crate::{ImageFeatures, Network, check_output};
 
-use crate::values::one_of;
+use super::values::one_of;
 
 /// How to read files.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -60,13 +60,13 @@ type Features = (ImageFeatures, Option<(Network, PathBuf)>);
 
 impl Reading {
     /// Refuses an output that cannot be written, or would replace `data` or a file that these options name.
-    pub fn check_output(&self, output: &Path, data: &[&Path]) -> conekit::Result<()> {
+    pub fn check_output(&self, output: &Path, data: &[&Path]) -> crate::Result<()> {
         let network = self.features.iter().flat_map(|(_, network)| network).map(|(_, path)| &**path);
         check_output(output, &network.chain(data.iter().copied()).collect::<Vec<_>>())
     }
 
     /// These options, with those that a model's training files were read by.
-    pub fn for_model(&self, model: &conekit::Model) -> conekit::Result<ReadOptions> {
+    pub fn for_model(&self, model: &crate::Model) -> crate::Result<ReadOptions> {
         self.options().for_model(model)
     }
 

@@ -3,15 +3,15 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use conekit::cone::{Comparer, Cone, ConeAngles, Status};
-use conekit::input::{Recording, read_pair};
-use conekit::subspace::{CanonicalAngles, canonical_angles};
-use conekit::{Error, NumericsError, Result};
+use crate::cone::{Comparer, Cone, ConeAngles, Status};
+use crate::input::{Recording, read_pair};
+use crate::subspace::{CanonicalAngles, canonical_angles};
+use crate::{Error, NumericsError, Result};
 use indicatif::ProgressBar;
 use serde_json::json;
 
-use crate::output::{notes, progress, row, table, warn};
-use crate::reading::Reading;
+use super::output::{notes, progress, row, table, warn};
+use super::reading::Reading;
 
 #[derive(clap::Args)]
 pub struct Angles {

@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use conekit::Result;
-use conekit::cone::Search;
-use conekit::validate::{Misses, Outcome, Property, Suite};
+use crate::Result;
+use crate::cone::Search;
+use crate::validate::{Misses, Outcome, Property, Suite};
 use serde_json::json;
 
-use crate::output::{progress, row, table};
+use super::output::{progress, row, table};
 
 /// Check the numerics on this machine against properties that must hold.
 #[derive(Debug, clap::Args)]

@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use conekit::input::ReadOptions;
-use conekit::{Dataset, Model, Prediction, Result, Set};
+use crate::input::ReadOptions;
+use crate::{Dataset, Model, Prediction, Result, Set};
 use rayon::prelude::*;
 use serde_json::{Map, json};
 
-use crate::output::{notes, progress, report, row, table};
-use crate::reading::Reading;
+use super::output::{notes, progress, report, row, table};
+use super::reading::Reading;
 
 /// How many files are classified before their lines are printed.
 const BATCH: usize = 512;

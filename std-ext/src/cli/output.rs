@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use conekit::Error;
+use crate::Error;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use unicode_width::UnicodeWidthStr;
 
-use crate::advice::advice;
+use super::advice::advice;
 
 /// Prints an error. If that fails too, nobody is listening.
 pub fn report(error: &Error) {

@@ -3,15 +3,15 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use conekit::report::Report;
-use conekit::stream::{StreamScore, Watched};
-use conekit::{Dataset, Evaluation, Result, Shares, Split};
+use crate::report::Report;
+use crate::stream::{StreamScore, Watched};
+use crate::{Dataset, Evaluation, Result, Shares, Split};
 use serde_json::{Map, Value, json};
 
-use crate::output::{notes, progress, row, table};
-use crate::reading::Reading;
-use crate::train::{Training, open};
-use crate::values::count;
+use super::output::{notes, progress, row, table};
+use super::reading::Reading;
+use super::train::{Training, open};
+use super::values::count;
 
 /// With more classes than these, a list of mistakes takes the place of the confusion matrix.
 const MATRIX_CLASSES: usize = 40;

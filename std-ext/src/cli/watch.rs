@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use conekit::stream::{Update, Watch as Watcher};
-use conekit::{Event, Model, Result};
+use crate::stream::{Update, Watch as Watcher};
+use crate::{Event, Model, Result};
 use serde_json::json;
 
-use crate::output::{notes, visible, warn};
-use crate::reading::Reading;
-use crate::values::rate;
+use super::output::{notes, visible, warn};
+use super::reading::Reading;
+use super::values::rate;
 
 #[derive(clap::Args)]
 pub struct Watch {
