@@ -4,8 +4,11 @@ import argparse
 import sys
 import tempfile
 import warnings
+from collections.abc import Callable, Iterable
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
+from statistics import geometric_mean
 
 import cpuinfo
 import threadpoolctl
@@ -14,9 +17,10 @@ from sklearn.exceptions import ConvergenceWarning
 import commands
 import formats
 import library
+import package
 from track import HEATS, Row, best_laps, contender, median_laps
 
-ROWS = {
+ROWS: dict[str, Callable[[Path], Iterable[Row]]] = {
     "nnls": library.single_nnls,
     "points": library.many_points,
     "cones": library.cone_pairs,
@@ -27,7 +31,12 @@ ROWS = {
     "csv": library.read_csv,
     "formats": formats.every_format,
     "threads": commands.two_threads,
+    "python-nnls": package.python_nnls,
+    "python-classify": partial(package.signals, "classify"),
+    "python-train": partial(package.signals, "train"),
 }
+# The rows whose ratios also have a target for their geometric mean.
+MEAN_TARGETS = {"python-classify": 10, "python-train": 5}
 
 
 def duration(seconds: float) -> str:
@@ -35,8 +44,14 @@ def duration(seconds: float) -> str:
     return f"{seconds * scale:.3g} {unit}"
 
 
-def print_row(row: Row) -> bool:
-    """Runs and prints a row, and returns whether our answer stands beside the fastest peer's."""
+def against(ratio: float, target: float | None) -> str:
+    """The cells of a ratio and its target."""
+    aim = "" if target is None else f"{target:g}×" + ("" if ratio >= target else ", **missed**")
+    return f"{ratio:.{1 if ratio < 100 else 0}f}× | {aim}"
+
+
+def print_row(row: Row) -> tuple[float, bool]:
+    """Runs and prints a row. Returns its ratio, and whether our answer stands beside the fastest peer's."""
     ours, *theirs = (median_laps if row.by_median else best_laps)(row.ours, *row.peers.values())
     peers = dict(zip(row.peers, theirs, strict=True))
     names = sorted(peers, key=lambda name: peers[name].seconds)
@@ -46,16 +61,17 @@ def print_row(row: Row) -> bool:
         row.work,
         duration(ours.seconds),
         "; ".join(f"{name} {duration(peers[name].seconds)}" for name in names),
-        f"{ratio:.{1 if ratio < 100 else 0}f}×",
-        f"{row.target:g}×" + ("" if ratio >= row.target else ", **missed**"),
+        against(ratio, row.target),
         "; ".join(verdict.figure for verdict in verdicts) + ("" if verdicts[0].agrees else ", **disagree**"),
     ]
     print("|", " | ".join(cells), "|", flush=True)
-    return verdicts[0].agrees
+    return ratio, verdicts[0].agrees
 
 
 def print_machine() -> None:
-    packages = ", ".join(f"{name} {version(name)}" for name in ("numpy", "scipy", "scikit-learn", "pandas"))
+    packages = ", ".join(
+        f"{name} {version(name)}" for name in ("aeon", "numpy", "scipy", "scikit-learn", "pandas")
+    )
     kernels = {pool.get("architecture") for pool in threadpoolctl.threadpool_info()} - {None}
     processor = cpuinfo.get_cpu_info()
     print(f"{processor['brand_raw']}, {processor['count']} cores. {packages}.")
@@ -82,10 +98,16 @@ def main() -> int:
 
     print_machine()
     print("| Work | conekit | Peers, fastest first | Ratio | Target | Answers |\n|---|---|---|---|---|---|")
-    agreed = []
+    agreed: list[bool] = []
     for name in filter(chosen.__contains__, ROWS):
         with tempfile.TemporaryDirectory() as folder:
-            agreed += [print_row(row) for row in ROWS[name](Path(folder))]
+            results = [print_row(row) for row in ROWS[name](Path(folder))]
+        agreed += [agrees for _, agrees in results]
+        if name in MEAN_TARGETS:
+            mean = geometric_mean(ratio for ratio, _ in results)
+            print(
+                f"| The geometric mean of those {len(results)} | | | {against(mean, MEAN_TARGETS[name])} | |"
+            )
     if "kernel" in chosen:
         print_kernel()
     return 0 if all(agreed) else 1

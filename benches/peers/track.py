@@ -46,7 +46,7 @@ class Row:
     """One piece of work. The target is a ratio to the time of the fastest peer."""
 
     work: str
-    target: float
+    target: float | None
     ours: Runner
     peers: dict[str, Runner]
     judge: Judge

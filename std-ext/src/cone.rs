@@ -9,6 +9,7 @@ use conekit_core::{Real, Rows};
 pub use conekit_core::angles::Search;
 pub use conekit_core::nnls::{GramSolution, Options, Status};
 
+use crate::interrupt::checkpoint;
 use crate::workspace::{line_length, line_start};
 use crate::{Matrix, NumericsError, Result, Workspace};
 
@@ -168,7 +169,7 @@ impl<T: Real> Comparer<T> {
         a: impl Into<Rows<'a, T>>,
         b: impl Into<Rows<'a, T>>,
     ) -> Result<ConeAngles<T>> {
-        self.angles_with_progress(a, b, |_, _| {})
+        self.angles_with_progress(a, b, |_, _| checkpoint())
     }
 
     /// Computes the angles, telling `progress` how many have been found and how many there are.

@@ -7,6 +7,7 @@ use conekit_core::{Real, Rows};
 
 use crate::ErrorKind;
 use crate::buffer::Buffer;
+use crate::interrupt::checkpoint;
 
 /// An owned matrix whose rows are frames or generators.
 #[derive(Clone, PartialEq)]
@@ -125,6 +126,7 @@ impl<T: Real> Matrix<T> {
 
     /// All inner products of rows, A Bᵀ.
     pub fn products(a: Rows<T>, b: Rows<T>) -> Self {
+        checkpoint();
         let mut out = Self::zeros(a.count(), b.count());
         T::products(a, b, &mut out.values, b.count());
         out

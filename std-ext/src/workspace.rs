@@ -2,6 +2,8 @@
 
 use conekit_core::{Need, Real, Scratch};
 
+use crate::interrupt::checkpoint;
+
 const CACHE_LINE: usize = 64;
 
 /// The values in a cache line. Vector loads are fastest from the start of one.
@@ -30,6 +32,7 @@ impl<T: Real> Default for Workspace<T> {
 impl<T: Real> Workspace<T> {
     /// Lends exactly `need`, starting on a cache line.
     pub fn lend(&mut self, need: Need) -> Scratch<'_, T> {
+        checkpoint();
         let length = need.reals + line_length::<T>();
         if self.reals.len() < length {
             // Fresh zeros cost nothing until they are touched, and most problems use little of their need.

@@ -91,6 +91,8 @@ typedef struct conekit_model_info {
   uint32_t sound_rate;
   // The scratch of a recognizer.
   size_t scratch_bytes;
+  // The scratch of a detector.
+  size_t detector_bytes;
   // The buffer of a store of examples.
   size_t enrolled_bytes;
 } conekit_model_info;
@@ -123,6 +125,30 @@ typedef struct conekit_answer {
   // Whether the confidence reaches the model's threshold. If not, the take is "none of these".
   bool accepted;
 } conekit_answer;
+
+// Finds the takes in a stream, or its states under a model with a window.
+typedef struct conekit_detector {
+  size_t opaque[28];
+} conekit_detector;
+
+// A take or a state in a stream.
+typedef struct conekit_event {
+  // Its first sample, counted from 0 at the start of the stream.
+  uint64_t start;
+  // The sample after its last.
+  uint64_t end;
+  // The best guess: a value of the exported enum, or past those a class that was enrolled.
+  size_t index;
+  // The best guess's label.
+  struct conekit_text label;
+  // How much it looks like that class.
+  float confidence;
+  // Whether the confidence reaches the model's threshold. If not, it is "none of these", or an anomaly.
+  bool accepted;
+} conekit_event;
+
+// Hears of an event that is over. It must not use the detector or change its store of examples.
+typedef void (*conekit_listener)(const struct conekit_event *event, void *context);
 
 // A store of examples that were learnt after training.
 typedef struct conekit_enrolled {
@@ -224,6 +250,50 @@ conekit_status conekit_classify(struct conekit_recognizer *recognizer, struct co
 
 // Forgets the take, to start the next one.
 conekit_status conekit_reset(struct conekit_recognizer *recognizer);
+
+// Sets up a detector on `scratch`, at any alignment. It will call `listener` with each event and `context`.
+//
+// It fails if the scratch is shorter than the exported `DETECTOR_BYTES`, or the model cannot follow a stream.
+conekit_status conekit_detector_init(struct conekit_detector *detector,
+                                     const struct conekit_model *model,
+                                     void *scratch,
+                                     size_t scratch_bytes,
+                                     conekit_listener listener,
+                                     void *context);
+
+// Has a detector count the examples of a store in, from now on. The exported `ENROLLING_DETECTOR_BYTES` sizes
+// its scratch.
+conekit_status conekit_detector_use(struct conekit_detector *detector,
+                                    const struct conekit_enrolled *enrolled);
+
+// Takes the next `count` samples of the stream, which lie end to end, and tells the listener of any events.
+//
+// Sound has one channel, with full scale at -1 and 1. It fails if `channels` is not the model's. A sample that
+// is not finite is an error too, but is only left out: the others are taken.
+conekit_status conekit_watch_f32(struct conekit_detector *detector,
+                                 const float *samples,
+                                 size_t count,
+                                 size_t channels);
+
+// Takes samples of `int16_t`s, as `conekit_watch_f32` does. For sound their range is full scale.
+conekit_status conekit_watch_i16(struct conekit_detector *detector,
+                                 const int16_t *samples,
+                                 size_t count,
+                                 size_t channels);
+
+// Takes samples of `int32_t`s, as `conekit_watch_f32` does. For sound their range is full scale.
+conekit_status conekit_watch_i32(struct conekit_detector *detector,
+                                 const int32_t *samples,
+                                 size_t count,
+                                 size_t channels);
+
+// Gives the state that the stream is in, as a span up to the latest sample. Its label may yet change.
+//
+// It gives CONEKIT_ERROR_EMPTY before the first window is full, and under a model with no window.
+conekit_status conekit_current(struct conekit_detector *detector, struct conekit_event *state);
+
+// Ends the stream, tells the listener of any event that was under way, and starts a new one at sample 0.
+conekit_status conekit_finish(struct conekit_detector *detector);
 
 // Sets up a store with no examples in `buffer`, at any alignment. The exported `ENROLLED_BYTES` sizes it.
 conekit_status conekit_enrolled_init(struct conekit_enrolled *enrolled,

@@ -16,6 +16,8 @@ pub mod model;
 #[cfg(feature = "recognizer")]
 pub mod recognizer;
 
+#[cfg(feature = "detector")]
+pub mod detector;
 #[cfg(feature = "enrolment")]
 pub mod enrolment;
 #[cfg(feature = "geometry")]

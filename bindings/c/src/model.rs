@@ -50,6 +50,8 @@ pub struct ModelInfo {
     pub sound_rate: u32,
     /// The scratch of a recognizer.
     pub scratch_bytes: usize,
+    /// The scratch of a detector.
+    pub detector_bytes: usize,
     /// The buffer of a store of examples.
     pub enrolled_bytes: usize,
 }
@@ -169,6 +171,7 @@ pub unsafe extern "C" fn conekit_describe(
                 0
             },
             scratch_bytes: spec.scratch_bytes::<f32>(examples),
+            detector_bytes: spec.detector_bytes::<f32>(examples),
             enrolled_bytes: spec.enrolment_bytes(examples, label_bytes),
         });
         Ok(())

@@ -6,6 +6,8 @@
 
 #include "conekit.h"
 #include "gestures.h"
+#include "normal.h"
+#include "states.h"
 #include "takes.h"
 #include "words.h"
 
@@ -170,6 +172,81 @@ static void enrolled_examples_survive_a_reset(void) {
     expect_new_gesture(&enrolled);
 }
 
+static void a_device_learns_its_own_normal(void) {
+    static conekit_model model;
+    static conekit_enrolled enrolled;
+    BUFFER(scratch, NORMAL_ENROLLING_SCRATCH_BYTES);
+    BUFFER(buffer, NORMAL_ENROLLED_BYTES);
+    OK(NORMAL_LOAD(&model));
+    OK(conekit_recognizer_init(&recognizer, &model, scratch, NORMAL_ENROLLING_SCRATCH_BYTES));
+    OK(conekit_enrolled_init(&enrolled, &model, buffer, NORMAL_ENROLLED_BYTES));
+    for (unsigned number = 0; number < NORMAL_EXAMPLES; number++) {
+        push_take(0, number);
+        OK(conekit_learn_normal(&recognizer, &enrolled));
+    }
+    push_take(0, 25);
+    OK(conekit_classify(&recognizer, &answer));
+    CHECK(!answer.accepted);
+    OK(conekit_classify_with(&recognizer, &enrolled, &answer));
+    CHECK(answer.accepted);
+}
+
+typedef struct {
+    size_t count;
+    conekit_event events[32];
+} Heard;
+
+static void hear(const conekit_event *event, void *context) {
+    Heard *heard = (Heard *)context;
+    CHECK(heard->count < 32);
+    heard->events[heard->count++] = *event;
+}
+
+static void states_tile_a_stream_however_it_is_pushed(void) {
+    enum { TAKES = 8, COUNT = TAKES * ROWS };
+    static conekit_model model;
+    static conekit_detector detector;
+    static conekit_enrolled enrolled;
+    static int16_t shorts[COUNT][CHANNELS];
+    static int32_t longs[COUNT][CHANNELS];
+    static float floats[COUNT + 1][CHANNELS] = {{NAN, 0, 0}};
+    static Heard heard;
+    conekit_event state;
+    BUFFER(scratch, STATES_DETECTOR_BYTES);
+    BUFFER(buffer, STATES_ENROLLED_BYTES);
+    for (int i = 0; i < TAKES; i++) take(i < TAKES / 2 ? 1 : 3, i, shorts + i * ROWS);
+    for (int row = 0; row < COUNT; row++) {
+        for (int i = 0; i < CHANNELS; i++) floats[row + 1][i] = (float)(longs[row][i] = shorts[row][i]);
+    }
+    OK(STATES_LOAD(&model));
+    FAILS(conekit_detector_init(&detector, &model, scratch, STATES_DETECTOR_BYTES - 1, hear, &heard), SCRATCH);
+    FAILS(conekit_detector_init(&detector, &model, scratch, STATES_DETECTOR_BYTES, NULL, &heard), NULL);
+    OK(conekit_detector_init(&detector, &model, scratch, STATES_DETECTOR_BYTES, hear, &heard));
+    FAILS(conekit_current(&detector, &state), EMPTY);
+    FAILS(conekit_watch_i16(&detector, *shorts, 3, 1), DIMENSION);
+
+    for (int row = 0; row < COUNT; row++) OK(conekit_watch_i16(&detector, shorts[row], 1, CHANNELS));
+    OK(conekit_current(&detector, &state));
+    CHECK(state.index == 3 && state.end == COUNT);
+    OK(conekit_finish(&detector));
+    Heard first = heard;
+    CHECK(first.events[0].start == 0 && first.events[0].index == 1 && says(first.events[0].label, LABELS[1]));
+    CHECK(first.events[first.count - 1].end == COUNT && first.events[first.count - 1].index == 3);
+    for (size_t i = 1; i < first.count; i++) CHECK(first.events[i].start == first.events[i - 1].end);
+
+    FAILS(conekit_watch_f32(&detector, *floats, COUNT + 1, CHANNELS), NOT_FINITE);
+    OK(conekit_finish(&detector));
+    OK(conekit_enrolled_init(&enrolled, &model, buffer, STATES_ENROLLED_BYTES));
+    OK(conekit_detector_use(&detector, &enrolled));
+    OK(conekit_watch_i32(&detector, *longs, COUNT, CHANNELS));
+    OK(conekit_finish(&detector));
+    CHECK(heard.count == 3 * first.count);
+    for (size_t i = 0; i < heard.count; i++) {
+        const conekit_event *found = &heard.events[i], *expected = &first.events[i % first.count];
+        CHECK(found->end == expected->end && found->index == expected->index);
+    }
+}
+
 // Both problems can be solved by hand.
 static void geometry_finds_the_known_answers(void) {
     const float generators[] = {1, 0, 0, 1, 1, 0, 0, 1, 1}, point[] = {3, 2, -4};
@@ -204,6 +281,8 @@ int main(void) {
     every_way_of_pushing_gives_one_answer();
     sound_has_one_full_scale_in_every_type();
     enrolled_examples_survive_a_reset();
+    a_device_learns_its_own_normal();
+    states_tile_a_stream_however_it_is_pushed();
     geometry_finds_the_known_answers();
     every_status_has_its_message();
     return 0;

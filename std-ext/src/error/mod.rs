@@ -53,6 +53,9 @@ pub enum ErrorKind {
         /// The values in the model's.
         expected: usize,
     },
+    /// The work was stopped by an [`Interrupt`](crate::Interrupt).
+    #[error("the work was interrupted")]
+    Interrupted,
     /// The frames of one set differ in length.
     #[error("frame {} has {found} values, but the first has {expected}", frame + 1)]
     Ragged {

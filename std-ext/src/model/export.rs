@@ -67,6 +67,7 @@ impl<'a> CHeader<'a> {
             ("CHANNELS", spec.sample_length(), "The values in one sample."),
             ("MODEL_BYTES", self.model.as_bytes().len(), "The size of the model."),
             ("SCRATCH_BYTES", spec.scratch_bytes::<f32>(0), "The scratch of a recognizer."),
+            ("DETECTOR_BYTES", spec.detector_bytes::<f32>(0), "The scratch of a detector."),
             ("EXAMPLES", examples, "The enrolled examples that the sizes below allow for."),
             (
                 "ENROLLED_BYTES",
@@ -77,6 +78,11 @@ impl<'a> CHeader<'a> {
                 "ENROLLING_SCRATCH_BYTES",
                 spec.scratch_bytes::<f32>(examples),
                 "The scratch of a recognizer that uses them.",
+            ),
+            (
+                "ENROLLING_DETECTOR_BYTES",
+                spec.detector_bytes::<f32>(examples),
+                "That of a detector that uses them.",
             ),
         ];
         if let Preprocessing::Audio { sample_rate } = spec.preprocessing {

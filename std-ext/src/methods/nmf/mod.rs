@@ -13,6 +13,7 @@ use conekit_core::subspace::normalize;
 
 use self::hals::Iterate;
 use self::padded::Padded;
+use crate::interrupt::checkpoint;
 use crate::{Matrix, NumericsError, Real, Result, Rows};
 
 pub(crate) const MOST_ROUNDS: usize = 45;
@@ -73,6 +74,7 @@ pub(crate) fn factorize_within<T: Real>(frames: Rows<T>, rank: usize, rounds: us
     let mut momentum = Momentum { share: 0.5, ceiling: 1.0 };
     let mut errors = Vec::new();
     while errors.len() < rounds {
+        checkpoint();
         trial.fit_weights(frames, &best);
         if trial.error < best.error {
             std::mem::swap(&mut best, &mut trial);
