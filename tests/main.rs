@@ -17,6 +17,7 @@ mod models;
 mod nmf;
 mod report;
 mod signals;
+mod sound;
 mod streaming;
 mod streams;
 mod subspaces;

@@ -40,11 +40,15 @@ pub use spec::{ImageFeatures, ModelSpec, Preprocessing};
 pub mod internal {
     pub use crate::cone::builder::ConeBuilder;
     pub use crate::cone::prepared::PreparedCone;
+
+    pub use crate::detect::level::movement;
     pub use crate::format::container::{PREAMBLE_BYTES, checksum, stated_length};
     pub use crate::format::parts::{Part, Shape, Tables, ViewPart};
     pub use crate::format::v2::write;
     pub use crate::format::weights::encode_row;
     pub use crate::frontend::normalise::Normaliser;
+    pub use crate::frontend::sound::SoundStream;
+    pub use crate::math::roots::cube_root;
     pub use crate::score::bump::bump;
     pub use crate::score::novelty::threshold as novelty_threshold;
     pub use crate::score::range::{RANGE_STEP, spread};

@@ -160,6 +160,14 @@ impl<'a> Model<'a> {
         }
     }
 
+    /// Returns the offset and the scale of each channel of a raw signal, or nothing if the model has no such view.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn channel_scales(&self) -> &[[[u8; 4]; 2]] {
+        let view = self.view(0).filter(|view| self.is_timed(view.spec));
+        view.map_or(&[], |view| view.bytes(ViewPart::Standardisation).as_chunks().0.as_chunks().0)
+    }
+
     /// Returns whether a view is timed. Asking the model lets the compiler drop a kind of view that it lacks.
     #[inline(always)]
     pub(crate) fn is_timed(&self, view: &View) -> bool {
@@ -197,7 +205,9 @@ impl<'m> StoredView<'m> {
 
     #[inline(always)]
     pub fn builder(self) -> ConeBuilder<'m> {
-        ConeBuilder::new(self.spec, self.bytes(ViewPart::Standardisation))
+        let mut builder = ConeBuilder::new(self.spec, self.bytes(ViewPart::Standardisation));
+        builder.is_sound = self.model.is_sound();
+        builder
     }
 
     /// Returns each reference's class, and the rank of its span.

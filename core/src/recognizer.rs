@@ -245,6 +245,11 @@ impl<'a, 'm: 'a, T: Real, M: Deref<Target = Model<'m>>> Recognizer<'a, T, M> {
         mel_bank(&self.model, self.mel)
     }
 
+    /// Forgets the set, and leaves the mel filter bank running.
+    pub(crate) fn forget_frames(&mut self) {
+        self.state.clear_indices();
+    }
+
     /// Adds frames that are past the mel filter bank. It fails as [`push`](Self::push) does.
     pub(crate) fn push_frames<S: Sample<T>>(&mut self, frames: Rows<S>) -> Result<()> {
         push(&self.model, frames, self.state.reborrow())

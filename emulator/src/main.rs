@@ -3,6 +3,7 @@
 mod board;
 mod enrolment;
 mod error;
+mod listening;
 mod recordings;
 mod streams;
 mod trial;
@@ -47,7 +48,7 @@ enum Task {
     Scratch,
     /// Play frames to the board
     Classify,
-    /// Play the samples of WAV files to it
+    /// Play WAV files to it as a stream
     Listen,
     /// Play logs to it as streams
     Watch,
@@ -74,10 +75,10 @@ impl Arguments {
         let test = open(test)?;
         let (figures, agreed) = match (self.task, &self.new) {
             (Task::Enrol, Some(new)) => enrolment::run(&board, &model, &open(new)?, &test)?,
-            (Task::Watch, _) => streams::run(&board, &model, &test.logs)?,
-            (task, _) => {
-                let record = if let Task::Listen = task { recordings::samples } else { recordings::frames };
-                let trial = Trial::run(&board, &test.sets, record, &model)?;
+            (Task::Watch, _) => streams::run(&board, &model, &test.logs, recordings::frames)?,
+            (Task::Listen, _) => listening::run(&board, &model, &test)?,
+            _ => {
+                let trial = Trial::run(&board, &test.sets, recordings::frames, &model)?;
                 (trial.figures(), trial.all_agree())
             }
         };

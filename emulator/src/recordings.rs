@@ -10,11 +10,15 @@ pub fn frames(set: &Set) -> Recording {
     Recording { frames: set.frames.count() as u32, bytes }
 }
 
+/// Returns the nearest 16-bit sample to a level.
+pub fn sample(level: f32) -> i16 {
+    (level * 32768.0).round() as i16
+}
+
 /// Returns a set's samples of sound, as a 16-bit microphone gives them.
 pub fn samples(set: &Set) -> Recording {
-    let sample = |level: &f32| ((level * 32768.0).round() as i16).to_le_bytes();
     Recording {
         frames: set.frames.count() as u32,
-        bytes: set.frames.values().iter().flat_map(sample).collect(),
+        bytes: set.frames.values().iter().flat_map(|&level| sample(level).to_le_bytes()).collect(),
     }
 }

@@ -5,18 +5,21 @@ use conekit::stream::{StreamScore, Watched};
 use conekit::{Event, Model, Set};
 use serde_json::{Value, json};
 
-use crate::board::{Board, Reply};
+use crate::board::{Board, Recording, Reply};
 use crate::error::{Error, Result};
-use crate::recordings;
 
 /// Plays the logs to the board. Returns the figures, and whether its events are those of the host's `model`.
-pub fn run(board: &Board, model: &Model, logs: &[Log]) -> Result<(Value, bool)> {
+pub fn run(
+    board: &Board,
+    model: &Model,
+    logs: &[Log],
+    record: fn(&Set) -> Recording,
+) -> Result<(Value, bool)> {
     if logs.is_empty() {
         return Err(Error::NoLogs);
     }
     let watched = logs.iter().map(|log| Watched::new(model, log)).collect::<conekit::Result<Vec<_>>>()?;
-    let run =
-        board.run(&Vec::from_iter(logs.iter().map(|log| recordings::frames(&Set::new("", &log.frames)))))?;
+    let run = board.run(&Vec::from_iter(logs.iter().map(|log| record(&Set::new("", &log.frames)))))?;
     let streams: Vec<_> = run.replies.split_inclusive(|reply| reply.label == "ended").collect();
     if streams.len() != logs.len() {
         return Err(Error::Answers { replies: streams.len(), sets: logs.len() });

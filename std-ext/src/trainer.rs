@@ -6,9 +6,10 @@ use crate::frontend::sound::framed;
 use crate::select::{self, Candidate};
 use crate::train::calibrate::Trained;
 use crate::train::examples::Examples;
+use crate::train::gating;
 use crate::train::options::{Cones, Options, Order};
 use crate::train::windows::{self, Length, Windows};
-use crate::{Dataset, Model, Result, Set};
+use crate::{Dataset, Model, Preprocessing, Result, Set};
 
 /// Trains models. With no option set, it finds the best classifier that it can.
 ///
@@ -120,7 +121,7 @@ impl Trainer {
         let Candidate { model, held_out } = select::best(&self.0, &examples, true)?;
         let window = windows::smoothed(window, &model, &examples)?;
         let model = model.changed(|spec| spec.window = Some(window))?;
-        let trained = Trained::new(&model, &held_out, &examples, self.0.share_to_accept())?;
+        let trained = Trained::new(&model, &held_out, &examples, &self.0)?;
         Ok(Trained { groups: trained.groups.filter(|_| has_groups), ..trained })
     }
 
@@ -135,8 +136,10 @@ impl Trainer {
             return self.train_windows(sets, source, length);
         }
         let sets = framed(sets, source.preprocessing)?;
-        let examples = Examples::new(sets.iter().map(AsRef::as_ref), source)?;
+        let are_takes = !matches!(source.preprocessing, Preprocessing::Image { .. });
+        let examples = Examples { are_takes, ..Examples::new(sets.iter().map(AsRef::as_ref), source)? };
         let Candidate { model, held_out } = select::best(&self.0, &examples, validate)?;
-        Trained::new(&model, &held_out, &examples, self.0.share_to_accept())
+        let gating = are_takes.then(|| gating::fit(&model, &examples));
+        Trained::new(&model.changed(|spec| spec.gating = gating)?, &held_out, &examples, &self.0)
     }
 }

@@ -24,6 +24,14 @@ impl Sensor {
         self.file.read_exact(bytemuck::bytes_of_mut(&mut self.frames_left)).is_ok()
     }
 
+    /// Reads as many of a sound's next samples as fit in `block`, and returns them. At its end there are none.
+    pub fn next_samples<'a>(&mut self, block: &'a mut [i16]) -> Result<&'a [i16], Failure> {
+        let (samples, _) = block.split_at_mut(block.len().min(self.frames_left as usize));
+        self.frames_left -= samples.len() as u32;
+        self.file.read_exact(bytemuck::cast_slice_mut(samples))?;
+        Ok(samples)
+    }
+
     /// Reads the set's next frame, if there is one.
     pub fn next_frame(&mut self, frame: &mut [impl Pod]) -> Result<bool, Failure> {
         let Some(left) = self.frames_left.checked_sub(1) else { return Ok(false) };

@@ -4,7 +4,9 @@
 
 use crate::frontend::normalise::Normaliser;
 use crate::frontend::signal::{Signal, SignalStream};
+use crate::frontend::sound::{Sound, SoundStream};
 use crate::spec::{FrontEnd, View, Window};
+
 use crate::{Error, Need, Real, Result, Rows, Sample, Scratch, Stream, WeightedCone};
 
 /// Builds one view's cone from frames.
@@ -13,13 +15,16 @@ pub struct ConeBuilder<'m> {
     view: &'m View,
     normaliser: Normaliser<'m>,
     standardisation: &'m [u8],
+    /// Whether a timed view is one of sound. Where a model sets it, the compiler drops the other kind.
+    pub(crate) is_sound: bool,
 }
 
 impl<'m> ConeBuilder<'m> {
     /// Returns the builder of a view, given its table of offsets and scales.
     #[inline(always)]
     pub fn new(view: &'m View, standardisation: &'m [u8]) -> Self {
-        Self { view, normaliser: Normaliser::new(view, standardisation), standardisation }
+        let is_sound = matches!(view.front_end, FrontEnd::Sound(_));
+        Self { view, normaliser: Normaliser::new(view, standardisation), standardisation, is_sound }
     }
 
     /// Returns the memory that holds the state of a view.
@@ -29,6 +34,7 @@ impl<'m> ConeBuilder<'m> {
             FrontEnd::Signal { channels, summary, .. } => {
                 summary.state_need::<T>(channels).and(Need::new(rank * dimensions, 0))
             }
+            FrontEnd::Sound(_) => Sound::STATE.and(Need::new(rank * dimensions, 0)),
             _ => Stream::<T>::need(dimensions, rank).and(Need::new(0, 1)),
         }
     }
@@ -44,7 +50,11 @@ impl<'m> ConeBuilder<'m> {
     /// Adds finite frames to the state of a timed view at the front of `memory`, and takes that off.
     #[inline(always)]
     pub fn push_timed<T: Real, S: Sample<T>>(&self, frames: Rows<S>, memory: &mut Scratch<T>) -> Result<()> {
-        self.signal(memory)?.0.push(frames);
+        if self.is_sound {
+            self.sound(memory)?.0.push(frames);
+        } else {
+            self.signal(memory)?.0.push(frames);
+        }
         Ok(())
     }
 
@@ -55,8 +65,15 @@ impl<'m> ConeBuilder<'m> {
         memory: &mut Scratch<'s, T>,
         scratch: Scratch<T>,
     ) -> Result<WeightedCone<'s, T>> {
-        let (stream, features) = self.signal(memory)?;
-        stream.describe(features, scratch)?;
+        let features = if self.is_sound {
+            let (stream, features) = self.sound(memory)?;
+            stream.describe(features);
+            features
+        } else {
+            let (stream, features) = self.signal(memory)?;
+            stream.describe(features, scratch)?;
+            features
+        };
         let dimensions = self.view.cone_dimensions();
         Ok(Rows::strided(features, self.view.cone.rank(), dimensions, dimensions).into())
     }
@@ -76,6 +93,13 @@ impl<'m> ConeBuilder<'m> {
     pub(crate) fn slide<T: Real>(&self, hop: usize, memory: &mut Scratch<T>) -> Result<()> {
         self.signal(memory)?.0.slide(hop);
         Ok(())
+    }
+
+    /// Returns the stream of a sound, and the room for its features.
+    #[inline(always)]
+    fn sound<'s, T: Real>(&self, memory: &mut Scratch<'s, T>) -> Result<(SoundStream<'s>, &'s mut [T])> {
+        let FrontEnd::Sound(sound) = self.view.front_end else { return Err(Error::Damaged) };
+        Ok((SoundStream::resume(sound, memory)?, memory.reals(Sound::GENERATORS * Sound::FEATURES)?))
     }
 
     /// Returns the stream of a signal, and the room for its features.

@@ -4,20 +4,24 @@
 
 mod classes;
 mod event;
+mod events;
+mod gate;
+pub(crate) mod level;
 mod smooth;
 mod states;
 mod windows;
 
-use core::ops::Deref;
+use core::ops::{Deref, Range};
 
 use bytemuck::Pod;
 
 use self::classes::{Classes, Trained};
 pub use self::event::Event;
+use self::events::Events;
 use self::smooth::Span;
 use self::states::States;
 use crate::spec::{ModelSpec, Preprocessing};
-use crate::{Enrolled, Error, Model, Need, Real, Recognizer, Result, Sample, Scratch};
+use crate::{Answer, Enrolled, Error, Model, Need, Real, Recognizer, Result, Sample, Scratch};
 
 /// Returns the scratch bytes that a [`Detector`] needs for a model, to size a buffer at compile time.
 ///
@@ -40,7 +44,7 @@ impl ModelSpec {
     const fn search_need<T: Real>(&self, enrolled: usize) -> Need {
         match &self.window {
             Some(window) => States::<T>::need(self, window, self.most_classes(enrolled)),
-            None => Need::new(0, 0),
+            None => Events::<T>::need(self),
         }
     }
 
@@ -97,7 +101,7 @@ impl<'a, 'm: 'a, T: Real + Pod, M: Deref<Target = Model<'m>>> Detector<'a, T, M>
         if spec.views.iter().any(|view| !view.cone.is_streamed()) {
             return Err(Error::NeedsCone);
         }
-        if spec.window.is_none() {
+        if spec.window.is_none() && spec.gating().is_none() {
             return Err(Error::NoGating);
         }
         // After the first, each example takes the same number of bytes.
@@ -230,7 +234,10 @@ impl<'a, 'm: 'a, T: Real + Pod, M: Deref<Target = Model<'m>>> Detector<'a, T, M>
                 samples,
                 classes,
             )?,
-            None => None,
+            None => {
+                let rows = Events::resume(spec, search)?.next(&mut self.recognizer, samples)?;
+                self.classify(rows, classes)?
+            }
         };
         Ok(self.event(span, classes))
     }
@@ -241,10 +248,21 @@ impl<'a, 'm: 'a, T: Real + Pod, M: Deref<Target = Model<'m>>> Detector<'a, T, M>
         let span = match spec.window {
             Some(window) => States::resume(window, spec.most_classes(self.room), search)?
                 .finish(&mut self.recognizer, classes)?,
-            None => None,
+            None => {
+                let rows = Events::resume(spec, search)?.finish(&mut self.recognizer)?;
+                self.classify(rows, classes)?
+            }
         };
         self.reset();
         Ok(self.event(span, classes))
+    }
+
+    /// Labels the take that the recognizer holds, if an event is over.
+    #[inline(always)]
+    fn classify(&mut self, rows: Option<Range<u64>>, classes: &impl Classes) -> Result<Option<Span>> {
+        let Some(range) = rows else { return Ok(None) };
+        let Answer { class, confidence, accepted, .. } = classes.answer(&mut self.recognizer)?;
+        Ok(Some(Span { range, class, confidence: confidence.to_f32(), accepted }))
     }
 
     #[inline(always)]

@@ -4,8 +4,8 @@
 use super::container::{CHECKSUM_BYTES, MAGIC, PREAMBLE_BYTES, VERSION, take, word};
 use super::parts::{Contents, Part, Tables, ViewPart};
 use crate::spec::{
-    Decision, Learning, MAX_VIEWS, Method, ModelSpec, Precision, Preprocessing, Readout, Settings, Tag, View,
-    Window,
+    Decision, Gating, Learning, MAX_VIEWS, Method, ModelSpec, Precision, Preprocessing, Readout, Settings,
+    Tag, View, Window,
 };
 
 /// The bytes of a section's tag and length.
@@ -70,6 +70,8 @@ const fn adopt<'a>(contents: &mut Contents<'a>, tag: Tag, body: &'a [u8]) -> boo
         spec.decision = decision;
     } else if let Some(window) = Window::decode(section) {
         spec.window = Some(window);
+    } else if let Some(gating) = Gating::decode(section) {
+        spec.gating = Some(gating);
     } else {
         let Some(view) = spec.views.as_mut_slice().last_mut() else { return false };
         return view.adopt(section);
@@ -95,6 +97,7 @@ fn visit(spec: &ModelSpec, identity: u32, mut visit: impl FnMut(Section, usize))
         Some(spec.learning.encode()),
         Some(spec.decision.encode()),
         spec.window.map(Window::encode),
+        spec.gating.map(Gating::encode),
     ];
     let settings = |settings: Settings| (Section::Settings(settings), size_of_val(settings.words()));
     let views = spec.views.iter().enumerate().flat_map(|(index, view)| {

@@ -5,13 +5,14 @@
 //! and no reordered sum, so every processor gives the same bits.
 
 use core::f32::consts::FRAC_1_SQRT_2;
+use core::ops::Range;
 
 use crate::math::roots::{ROOT_SCALE, scaled_square_root};
 
 /// The real and imaginary parts.
 type Complex = [f32; 2];
 
-/// What [`Magnitudes::at`] multiplies each magnitude by.
+/// What [`Magnitudes::within`] multiplies each magnitude by.
 pub(super) const SCALE: f32 = 2.0 * ROOT_SCALE;
 
 /// The longest transform, and so the steps of `SINES` in a whole turn.
@@ -41,7 +42,7 @@ const fn sine(step: usize) -> f32 {
     sum as f32
 }
 
-/// The magnitude of each bin below half the sample rate, times [`SCALE`]. That of bin 0 is not computed.
+/// The magnitude of each bin below half the sample rate, times [`SCALE`]. Those of both ends read 0.
 pub(super) struct Magnitudes<'a> {
     bins: &'a [Complex],
     shift: u32,
@@ -63,16 +64,22 @@ impl<'a> Magnitudes<'a> {
         Self { bins, shift }
     }
 
-    /// Returns the scaled magnitude of a bin.
+    /// Returns the scaled magnitudes of some bins.
     #[inline(always)]
-    pub fn at(&self, bin: u32) -> f32 {
-        self.bins.get(reversed(bin, self.shift)).map_or(0.0, |bin| bin[0])
+    pub fn within(&self, bins: Range<u32>) -> impl Iterator<Item = f32> {
+        places(bins, self.shift).map_while(|place| Some(self.bins.get(place)?[0]))
     }
 }
 
+/// Returns where each of some bins lies, given how many of its 32 bits are unused.
 #[inline(always)]
-fn reversed(bin: u32, shift: u32) -> usize {
-    bin.wrapping_shl(shift).reverse_bits() as usize
+fn places(bins: Range<u32>, shift: u32) -> impl Iterator<Item = usize> {
+    let (mut raised, step) = (bins.start.wrapping_shl(shift), 1u32.wrapping_shl(shift));
+    bins.map(move |_| {
+        let place = raised.reverse_bits();
+        raised = raised.wrapping_add(step);
+        place as usize
+    })
 }
 
 #[inline(always)]
@@ -161,17 +168,22 @@ fn radix_8(points: &mut [Complex]) {
 }
 
 /// Turns the transform of the pairs into the magnitudes of that of the samples, two mirrored bins at a time.
-#[inline(always)]
+#[inline(never)]
 fn untangle(bins: &mut [Complex], shift: u32) {
-    let (last, stride) = (bins.len().wrapping_sub(1), TURN / 2 / bins.len().max(1));
+    let Some(last) = bins.len().checked_sub(1) else { return };
+    let stride = TURN / 2 / bins.len();
     let magnitude = |[x, y]: Complex| scaled_square_root(x * x + y * y);
-    let mut previous = 0;
-    for bin in 1..(bins.len() as u32 / 2 + 1) {
+    bins.iter_mut().take(1).for_each(|ends| ends[0] = 0.0);
+    let (mut previous, mut step) = (0, 0);
+    for place in places(1..bins.len() as u32 / 2 + 1, shift) {
         // Negating a number is complementing the one before it, and that commutes with reversing its bits.
-        let (place, mirror) = (reversed(bin, shift), last ^ previous);
+        let (place, mirror) = (place & last, last & !previous);
+        step += stride;
         let (Some(&a), Some(&b)) = (bins.get(place), bins.get(mirror)) else { return };
         let (even, odd) = sum_and_difference(a, [b[0], -b[1]]);
-        let [cosine, sine] = rotation(bin as usize * stride);
+        let (Some(&cosine), Some(&sine)) = (SINES.get(QUARTER.wrapping_sub(step)), SINES.get(step)) else {
+            return;
+        };
         let (high, low) = sum_and_difference(even, times(odd, [sine, cosine]));
         (bins[place][0], bins[mirror][0], previous) = (magnitude(low), magnitude(high), place);
     }

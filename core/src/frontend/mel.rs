@@ -4,15 +4,13 @@
 //! triangles, evenly spaced in mel = 2595 log₁₀(1 + f / 700) from 0 to half the sample rate, takes a weighted
 //! mean of the magnitudes, and a band is its cube root. A frame is the last three such steps, oldest first.
 
-use core::f32::consts::PI;
+use core::ops::Range;
 
-use super::fft::{self, Magnitudes};
+pub use super::bands::BANDS;
+use super::bands::{GROUP, Triangles, hann, shift, weigh};
 use crate::kernels::vectorize;
-use crate::math::roots::cube_root;
+use crate::math::slice::Slice;
 use crate::{Error, Result};
-
-/// The bands in one step.
-pub const BANDS: usize = 40;
 
 /// The steps in one frame.
 pub const STEPS: usize = 3;
@@ -28,9 +26,6 @@ pub const HIGHEST_RATE: u32 = 80_000;
 
 /// The steps that the running mean spans: a second.
 const SETTLED: u32 = 100;
-
-/// The samples that are windowed in one turn of a loop.
-const GROUP: usize = 8;
 
 /// The least capacity of a [`Mel`] for a sample rate: 256 at 8 kHz, 512 at 16 kHz, 2,048 at 48 kHz.
 pub const fn capacity(sample_rate: u32) -> usize {
@@ -100,7 +95,7 @@ impl<const N: usize> Mel<N> {
 }
 
 /// The floats of a filter bank's state, beside its frame and its two buffers.
-const STATE: usize = 5 + BANDS + 1;
+const STATE: usize = 7 + BANDS;
 
 /// The fields of that state.
 struct State<'a> {
@@ -112,13 +107,14 @@ struct State<'a> {
     steps: &'a mut u32,
     /// The running mean. Microphones add an offset, which would leak into the lowest bands.
     offset: &'a mut f32,
-    /// The feet and peaks of the triangles after the first foot, in FFT bins.
-    edges: &'a mut [f32; BANDS + 1],
+    triangles: Triangles,
+    /// What turns each triangle's sum into a mean.
+    scales: &'a mut [f32; BANDS],
 }
 
 impl<'a> State<'a> {
     #[inline(always)]
-    fn of([window, hop, filled, steps, offset, edges @ ..]: &'a mut [f32; STATE]) -> Self {
+    fn of([first, ratio, window, hop, filled, steps, offset, scales @ ..]: &'a mut [f32; STATE]) -> Self {
         let count = bytemuck::cast_mut;
         Self {
             window: count(window),
@@ -126,7 +122,8 @@ impl<'a> State<'a> {
             filled: count(filled),
             steps: count(steps),
             offset,
-            edges,
+            triangles: Triangles { first: *first, ratio: *ratio },
+            scales,
         }
     }
 
@@ -135,13 +132,14 @@ impl<'a> State<'a> {
             return Err(Error::SampleRate { rate: sample_rate });
         }
         let (rate, length) = (sample_rate as f32, capacity(sample_rate) as f32);
-        let spacing = libm::logf(1.0 + rate / 1400.0) / (BANDS + 1) as f32;
+        let ratio = libm::expf(libm::logf(1.0 + rate / 1400.0) / (BANDS + 1) as f32);
+        // The last foot is at half the sample rate. Summing the stretches to it cancels the ratio's rounding.
+        let stretches = (0..BANDS).fold(1.0, |sum, _| 1.0 + ratio * sum);
         let mut floats = [0.0; STATE];
+        (floats[0], floats[1]) = (length / 2.0 / stretches, ratio);
         let state = State::of(&mut floats);
         (*state.window, *state.hop) = (window(sample_rate) as u32, sample_rate / 100);
-        for (index, edge) in state.edges.iter_mut().enumerate() {
-            *edge = 700.0 * (libm::expf(spacing * (index + 1) as f32) - 1.0) * length / rate;
-        }
+        state.triangles.scales(state.scales);
         Ok(floats)
     }
 }
@@ -253,76 +251,28 @@ impl<'a> MelBank<'a> {
 fn step(state: &mut [f32; STATE], frame: &mut [f32; DIMENSION], samples: &mut [f32], spectrum: &mut [f32]) {
     let state = State::of(state);
     let (window, hop) = (*state.window as usize, *state.hop as usize);
-    let Some(spectrum) = spectrum.get_mut(..window.next_power_of_two()) else { return };
-    let Some((weights, padding)) = spectrum.split_at_mut_checked(window) else { return };
+    let spectrum = spectrum.head_mut(window.next_power_of_two());
+    let (weights, padding) = spectrum.cut_mut(window);
     padding.fill(0.0);
     let mean = hann(weights, samples);
     *state.steps = SETTLED.min(state.steps.saturating_add(1));
     *state.offset += (mean - *state.offset) / *state.steps as f32;
-    frame.copy_within(BANDS.., 0);
+    shift(frame, BANDS);
+    let Some(newest) = frame.last_chunk_mut() else { return };
     vectorize(
         #[inline(always)]
         || {
-            let offset = *state.offset;
-            for (out, samples) in
-                spectrum.as_chunks_mut::<GROUP>().0.iter_mut().zip(samples.as_chunks::<GROUP>().0)
-            {
-                let term = |index: usize| (samples[index] - offset) * out[index];
-                *out = [term(0), term(1), term(2), term(3), term(4), term(5), term(6), term(7)];
-            }
-            let bins = spectrum.len() as u32 / 2;
-            bands(&Magnitudes::of(spectrum), bins, state.edges, &mut frame[DIMENSION - BANDS..]);
+            weigh(spectrum.head_mut(window.next_multiple_of(GROUP)), samples, *state.offset);
+            state.triangles.bands(spectrum, state.scales, newest);
+            shift(samples.head_mut(window), hop);
         },
     );
-    if let Some(samples) = samples.get_mut(..window) {
-        samples.copy_within(hop.min(window).., 0);
-    }
     *state.filled = state.window.saturating_sub(*state.hop);
 }
 
-/// Writes the weights sin²(π i / (length − 1)), and returns the mean of `samples` under them.
-#[inline(always)]
-fn hann(weights: &mut [f32], samples: &[f32]) -> f32 {
-    let (length, last) = (weights.len(), weights.len() as f32 - 1.0);
-    let Some(samples) = samples.get(..length) else { return 0.0 };
-    // A sine's second difference is a multiple of itself. The angle is under 0.016, where these terms of the
-    // two series are exact in `f32`.
-    let (angle, square) = (PI / last, PI / last * (PI / last));
-    let (mut rise, bend) = (angle * (1.0 - square / 6.0), square * (1.0 - square / 12.0));
-    let (mut sine, mut sum) = (0.0, 0.0);
-    for index in 0..length / 2 {
-        let (mirror, weight) = (length - 1 - index, sine * sine);
-        let (Some(first), Some(second)) = (samples.get(index), samples.get(mirror)) else { break };
-        (weights[index], weights[mirror]) = (weight, weight);
-        sum += weight * (first + second);
-        sine += rise;
-        rise -= bend * sine;
-    }
-    if length % 2 == 1 {
-        (weights[length / 2], sum) = (1.0, sum + samples[length / 2]);
-    }
-    2.0 * sum / last
-}
-
-/// Writes the cube root of the mean magnitude under each triangle.
-#[inline(always)]
-fn bands(magnitudes: &Magnitudes, bins: u32, edges: &[f32; BANDS + 1], bands: &mut [f32]) {
-    // Between two edges one triangle falls while the next rises. Each is a sum and a weight.
-    let (mut low, mut start, mut rising) = (0.0, 1, (0.0, 0.0));
-    for (index, &high) in edges.iter().enumerate() {
-        let end = (high as u32).saturating_add(1).min(bins);
-        // The sum of the running totals weighs each bin by its distance from `end`.
-        let (mut total, mut ramp) = (0.0, 0.0);
-        for bin in start..end {
-            total += magnitudes.at(bin);
-            ramp += total;
-        }
-        let (count, beyond, slope) = (end.wrapping_sub(start) as f32, end as f32 - high, 1.0 / (high - low));
-        let falling = ((ramp - beyond * total) * slope, (0.5 * count + 0.5 - beyond) * count * slope);
-        if let Some(band) = bands.get_mut(index.wrapping_sub(1)) {
-            *band = (rising.0 + falling.0) / (rising.1 + falling.1);
-        }
-        (low, start, rising) = (high, end, (total - falling.0, count - falling.1));
-    }
-    bands.iter_mut().for_each(|band| *band = cube_root(band.abs() * (1.0 / fft::SCALE)));
+/// Returns the samples that the last steps of some frames cover.
+pub(crate) fn samples_of(frames: Range<u64>, sample_rate: u32) -> Range<u64> {
+    let start =
+        |frame: u64| frame.saturating_add(STEPS as u64 - 1).saturating_mul((sample_rate / 100).into());
+    start(frames.start)..start(frames.end.saturating_sub(1)).saturating_add(window(sample_rate) as u64)
 }

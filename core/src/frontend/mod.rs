@@ -1,6 +1,8 @@
 //! Front ends: samples in, frames out.
 
+mod bands;
 mod fft;
 pub mod mel;
 pub(crate) mod normalise;
 pub(crate) mod signal;
+pub(crate) mod sound;

@@ -1,28 +1,37 @@
-//! Quick roots of an `f32`, with the same bits on every processor.
+//! Quick roots and logarithms of an `f32`, with the same bits on every processor.
 //!
-//! On a Cortex-M, libm's square root runs in software and its cube root in `f64`. These divide the exponent
-//! for a first guess at the reciprocal root, and refine it by two Newton steps with no division. Each step's
-//! constant makes the errors equal at the two ends of its range.
+//! On a Cortex-M, libm's square root runs in software and its cube root in `f64`. The roots here divide the
+//! exponent for a first guess at the reciprocal root, and correct it by a minimax polynomial in its error.
+
+use core::f32::consts::{FRAC_1_SQRT_2, LN_2};
 
 /// What [`scaled_square_root`] multiplies the root by.
-pub(crate) const ROOT_SCALE: f32 = 5.733_25;
+pub(crate) const ROOT_SCALE: f32 = 1.507_947_4;
 
-/// Returns [`ROOT_SCALE`] × √`x` for `x` ≥ 0, to a millionth.
+/// Returns [`ROOT_SCALE`] × √`x` for `x` ≥ 0, to 20 millionths.
 #[inline(always)]
 pub(crate) fn scaled_square_root(x: f32) -> f32 {
     let guess = f32::from_bits(0x5f20_0000_u32.wrapping_sub(x.to_bits() / 2));
-    let step = 2.389_245_3 - x * guess * guess;
-    let root = x * guess * step;
-    root * (6.053_9 - root * (guess * step))
+    let (root, error) = (x * guess, x * guess * guess);
+    root * (3.170_240_6 + error * (error - 2.655_387_6))
 }
 
-/// Returns ∛`x` for `x` ≥ 0, to two millionths.
+/// Returns ∛`x` for `x` ≥ 0, to five millionths.
 #[inline(always)]
-pub(crate) fn cube_root(x: f32) -> f32 {
-    let y = f32::from_bits(0x548e_4000_u32.wrapping_sub(x.to_bits() / 3));
-    let y = y * (2.9103427 - x * y * y * y);
-    let y = y * (30.19374 - x * y * y * y);
-    x * y * y * 0.00050676457
+pub fn cube_root(x: f32) -> f32 {
+    let guess = f32::from_bits(0x548e_4000_u32.wrapping_sub(x.to_bits() / 3));
+    let (root, error) = (x * guess * guess, x * guess * guess * guess);
+    root * (3.362_242_5 + error * (error * (4.768_379 - error * 1.586_738_8) - 5.551_516))
+}
+
+/// Returns the natural logarithm of a normal `x` > 0, to within 0.0001.
+#[inline(always)]
+pub(crate) fn logarithm(x: f32) -> f32 {
+    // With x = 2ᵉ m and m between √½ and √2, ln m = 2 atanh((m − 1) / (m + 1)) needs two terms.
+    let exponent = x.to_bits().wrapping_sub(FRAC_1_SQRT_2.to_bits()) as i32 >> 23;
+    let mantissa = f32::from_bits(x.to_bits().wrapping_sub((exponent << 23) as u32));
+    let ratio = (mantissa - 1.0) / (mantissa + 1.0);
+    exponent as f32 * LN_2 + ratio * (2.0 + 2.0 / 3.0 * ratio * ratio)
 }
 
 #[cfg(test)]
@@ -32,8 +41,9 @@ mod tests {
     #[test]
     fn roots_are_as_close_as_they_say() {
         for x in (0..20_000).map(|step| libm::expf(step as f32 * 0.008 - 80.0)) {
-            assert!((scaled_square_root(x) / ROOT_SCALE / libm::sqrtf(x) - 1.0).abs() < 1e-6, "{x}");
-            assert!((cube_root(x) / libm::cbrtf(x) - 1.0).abs() < 2e-6, "{x}");
+            assert!((scaled_square_root(x) / ROOT_SCALE / libm::sqrtf(x) - 1.0).abs() < 2e-5, "{x}");
+            assert!((cube_root(x) / libm::cbrtf(x) - 1.0).abs() < 5e-6, "{x}");
+            assert!((logarithm(x) - libm::logf(x)).abs() < 1e-4, "{x}");
         }
         assert_eq!((scaled_square_root(0.0), cube_root(0.0)), (0.0, 0.0));
     }

@@ -2,6 +2,7 @@
 //!
 //! Each choice is an enum with data, which reads and writes its own section of a model's file.
 
+mod gating;
 mod method;
 mod preprocessing;
 mod readout;
@@ -10,6 +11,8 @@ mod view;
 mod window;
 
 pub use crate::frontend::signal::Summary;
+pub use crate::frontend::sound::Sound;
+pub use gating::Gating;
 pub use method::{InputCone, Method};
 pub use preprocessing::{ImageFeatures, Preprocessing};
 pub use readout::{Decision, Learning, Readout};
@@ -73,6 +76,8 @@ pub struct ModelSpec {
     pub decision: Decision,
     /// The windows that a stream is cut into, if the classes are states and not takes.
     pub window: Option<Window>,
+    /// How the model finds takes in a stream, if it says. See [`gating`](Self::gating).
+    pub gating: Option<Gating>,
     /// The bytes of the trained classes' labels together.
     pub label_bytes: usize,
     /// The bytes in which a host records how it read the training files.
@@ -96,6 +101,7 @@ impl ModelSpec {
             learning: Learning::NONE,
             decision: Decision::AcceptAll,
             window: None,
+            gating: None,
             label_bytes: 0,
             schema_bytes: 0,
             enrolled: EnrolledCount { examples: 0, classes: 0, bytes: 0 },
@@ -105,6 +111,19 @@ impl ModelSpec {
     /// Returns the number of values in one time step of a recording: 1 for sound, and otherwise a frame's.
     pub const fn sample_length(&self) -> usize {
         if matches!(self.preprocessing, Preprocessing::Audio { .. }) { 1 } else { self.features }
+    }
+
+    /// Returns how the model finds takes in a stream. A model of sound that does not say listens for words.
+    pub const fn gating(&self) -> Option<Gating> {
+        match self.gating {
+            None if self.is_sound() && self.window.is_none() => Some(Gating::WORDS),
+            stated => stated,
+        }
+    }
+
+    /// Returns whether the model is one of sound.
+    pub(crate) const fn is_sound(&self) -> bool {
+        matches!(self.preprocessing, Preprocessing::Audio { .. })
     }
 
     /// Whether every setting is in its range, and they suit each other.
@@ -126,7 +145,10 @@ impl ModelSpec {
                 }
                 _ => !several,
             };
-            if !(suits_readout && view.is_valid() && view.front_end.inputs() == self.features) {
+            let suits_sound =
+                matches!(view.front_end, FrontEnd::Sound(_)) == (self.is_sound() && view.is_timed());
+            if !(suits_readout && suits_sound && view.is_valid() && view.front_end.inputs() == self.features)
+            {
                 return false;
             }
             views = rest;
@@ -147,5 +169,6 @@ impl ModelSpec {
             }
             && self.decision.is_valid()
             && !matches!(self.window, Some(window) if !window.is_valid())
+            && !matches!(&self.gating, Some(gating) if !gating.is_valid() || self.window.is_some())
     }
 }

@@ -1,6 +1,6 @@
 //! A model's make-up, in words.
 
-use conekit_core::spec::View;
+use conekit_core::spec::{FrontEnd, View};
 
 use super::Model;
 
@@ -8,6 +8,14 @@ impl Model {
     /// Describes the model's views and read-out in a phrase for a person.
     pub fn summary(&self) -> String {
         let spec = self.header();
+        if spec.views.iter().all(|view| matches!(view.front_end, FrontEnd::Sound(_))) {
+            let views =
+                if spec.views.len() == 1 { "a view".into() } else { format!("{} views", spec.views.len()) };
+            return format!(
+                "{views} of the sound's loud part in order, with a {} read-out",
+                spec.readout.name()
+            );
+        }
         let describe = |view: &View| {
             let share =
                 if spec.views.len() > 1 { format!(" ({:.0}%)", 100.0 * view.weight) } else { String::new() };

@@ -17,7 +17,7 @@ use crate::train::fit::draft;
 use crate::train::options::Options;
 use crate::train::readout::describe;
 use crate::train::recipe::{KERNEL_CLASSES, Projection, Recipe, ViewRecipe};
-use crate::train::timed::folded::{held_out, regression};
+use crate::train::timed::folded::{Targets, held_out};
 use crate::{Matrix, Method, Result};
 
 // These were chosen on views of objects, spoken digits and muscle signals.
@@ -109,7 +109,7 @@ pub(super) fn glance(options: &Options, examples: &Examples) -> Result<HeldOut> 
     let penalty = Matrix::from_fn(all.len(), all.len(), |a, b| {
         ridge * (kernel.row(a)[b] + if a == b { ridge } else { 0.0 })
     });
-    let scores = held_out(&regression(&kernel.cast(), &sample, &penalty)?, &sample, &folds)?;
+    let scores = held_out(&Targets::of(&sample).fit(&kernel.cast(), &penalty)?, &sample, &folds)?;
     Ok(HeldOut::of_scores(&scores, &sample, &folds))
 }
 

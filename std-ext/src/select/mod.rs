@@ -7,6 +7,7 @@ mod grid;
 mod normal;
 mod order;
 mod signal;
+mod sound;
 
 use conekit_core::spec::Method;
 
@@ -32,6 +33,9 @@ pub(crate) fn best(options: &Options, examples: &Examples, validate: bool) -> Re
     let timed = order::may_count(options, examples)?;
     match examples.labels.len() {
         1 => normal::best(options, examples, timed),
+        _ if sound::may_count(options, examples) => {
+            sound::best(options, examples, || orderless(options, examples, true))
+        }
         _ if timed => order::best(options, examples, || orderless(options, examples, true)),
         _ => orderless(options, examples, validate),
     }

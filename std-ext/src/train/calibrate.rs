@@ -5,6 +5,7 @@
 use std::fmt;
 
 use super::folds::Folds;
+use super::options::Options;
 use conekit_core::internal::novelty_threshold;
 use conekit_core::spec::{Decision, Preprocessing, Readout, Window};
 
@@ -51,13 +52,33 @@ pub(crate) struct HeldOut {
     counts: Vec<usize>,
     /// The number of groups, if whole groups were held out.
     groups: Option<usize>,
+    /// The least threshold, unless a share to accept is asked for.
+    least_threshold: Option<f32>,
 }
 
 impl HeldOut {
     pub fn new(outcomes: Vec<Outcome>, classes: usize, groups: Option<usize>) -> Self {
         let mut counts = vec![0; classes];
         outcomes.iter().for_each(|outcome| counts[outcome.class] += 1);
-        Self { outcomes, counts, groups }
+        Self { outcomes, counts, groups, least_threshold: None }
+    }
+
+    pub fn with_least_threshold(self, threshold: f32) -> Self {
+        Self { least_threshold: Some(threshold), ..self }
+    }
+
+    pub fn has_groups(&self) -> bool {
+        self.groups.is_some()
+    }
+
+    /// Returns the median confidence, unless too few sets were held out.
+    pub fn median_confidence(&self) -> Option<f32> {
+        self.quantile(0.5)
+    }
+
+    /// Returns the share of sets that a threshold accepts, as a mean over classes.
+    fn accepted(&self, threshold: f32) -> f64 {
+        self.weighted().filter(|(outcome, _)| outcome.confidence >= threshold).map(|(_, weight)| weight).sum()
     }
 
     /// Judges the scores of each fold's held-out sets in turn, whose greatest is the confidence.
@@ -152,13 +173,20 @@ pub struct Trained {
 
 impl Trained {
     /// Sets a model's decision by its held-out sets.
-    pub(crate) fn new(model: &Model, held: &HeldOut, examples: &Examples, acceptance: f64) -> Result<Self> {
+    pub(crate) fn new(model: &Model, held: &HeldOut, examples: &Examples, options: &Options) -> Result<Self> {
+        let acceptance = options.share_to_accept();
         let (held_out, quantile) = (held.outcomes.len(), held.quantile(acceptance));
         let quantile = match model.header().readout {
             Readout::Novelty { margin, .. } => Some(quantile.unwrap_or_else(|| held.extrapolated(margin))),
             _ => quantile,
         };
-        let decision = match quantile {
+        let least = held.least_threshold.filter(|_| options.acceptance.is_none() || quantile.is_none());
+        let (threshold, acceptance) =
+            match least.filter(|&least| acceptance < 1.0 && quantile.is_none_or(|it| it < least)) {
+                Some(least) => (Some(least), held.accepted(least).min(acceptance)),
+                None => (quantile, acceptance),
+            };
+        let decision = match threshold {
             _ if acceptance == 1.0 => Decision::AcceptAll,
             Some(threshold) => Decision::Threshold(threshold),
             None => held.lenient(),

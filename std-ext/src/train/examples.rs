@@ -3,11 +3,13 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use conekit_core::spec::{MAX_CLASSES, MAX_FEATURES, ModelSpec, Precision, Window};
+use conekit_core::spec::{Gating, MAX_CLASSES, MAX_FEATURES, ModelSpec, Precision, Window};
+
 use rayon::prelude::*;
 
 use super::copies::{Sketch, originals};
 use crate::frontend::columns::Columns;
+use crate::input::Recording;
 use crate::linalg::evenly;
 use crate::{Dataset, Matrix, Method, Preprocessing, Result, Set, TrainError};
 
@@ -43,11 +45,17 @@ pub(crate) struct Examples<'a> {
     pub share_unit: bool,
     /// The window that the sets were cut by, if any.
     pub window: Option<Window>,
+    /// The rows a second, if that is known.
+    pub rate: Option<f64>,
+    /// Recordings in which nothing happens.
+    pub background: &'a [Recording],
+    /// Whether the model is to find its sets in a stream, and so needs room for its gating.
+    pub are_takes: bool,
 }
 
 impl<'a> Examples<'a> {
     /// Checks and orders some sets of frames, which were read as those of `source` were.
-    pub fn new(sets: impl IntoIterator<Item = &'a Set>, source: &Dataset) -> Result<Self> {
+    pub fn new(sets: impl IntoIterator<Item = &'a Set>, source: &'a Dataset) -> Result<Self> {
         let mut sets: Vec<&Set> = sets.into_iter().collect();
         let first = *sets.first().ok_or(TrainError::NoSets)?;
         sets.iter().try_for_each(|set| check(set, first).map_err(|error| error.in_file(&set.name)))?;
@@ -76,6 +84,9 @@ impl<'a> Examples<'a> {
             schema: source.schema.encode(),
             share_unit: !is_table,
             window: None,
+            rate: source.schema.rate,
+            background: &source.background,
+            are_takes: false,
         })
     }
 
@@ -86,6 +97,7 @@ impl<'a> Examples<'a> {
             label_bytes: self.labels.iter().map(|label| label.len()).sum(),
             schema_bytes: self.schema.len(),
             window: self.window,
+            gating: self.are_takes.then_some(Gating::WORDS),
             ..ModelSpec::new(method, self.features(), self.labels.len(), precision)
         }
     }

@@ -1,6 +1,8 @@
 //! What a view measures on the frames, and how it scales those measures.
 
 use crate::frontend::signal::Summary;
+use crate::frontend::sound::Sound;
+use crate::mel;
 use crate::spec::{Settings, within};
 
 /// The most channels in a raw signal.
@@ -28,6 +30,8 @@ pub enum FrontEnd {
         /// What is kept of them.
         summary: Summary,
     },
+    /// The loud part of a short sound, from frames of mel bands. It makes a timed cone.
+    Sound(Sound),
 }
 
 impl FrontEnd {
@@ -36,6 +40,7 @@ impl FrontEnd {
         match self {
             Self::AsGiven { .. } => "frames",
             Self::Signal { summary, .. } => summary.name(),
+            Self::Sound(_) => "sound",
         }
     }
 
@@ -43,6 +48,7 @@ impl FrontEnd {
     pub const fn inputs(&self) -> usize {
         match *self {
             Self::AsGiven { features, .. } | Self::Signal { channels: features, .. } => features,
+            Self::Sound(_) => mel::DIMENSION,
         }
     }
 
@@ -51,6 +57,7 @@ impl FrontEnd {
         match *self {
             Self::AsGiven { features, .. } => features.div_ceil(self.pool()),
             Self::Signal { channels, summary, .. } => summary.features(channels),
+            Self::Sound(_) => Sound::FEATURES,
         }
     }
 
@@ -58,6 +65,7 @@ impl FrontEnd {
     pub const fn generators(&self) -> Option<usize> {
         match *self {
             Self::Signal { summary, .. } => Some(summary.generators()),
+            Self::Sound(_) => Some(Sound::GENERATORS),
             _ => None,
         }
     }
@@ -73,6 +81,13 @@ impl FrontEnd {
     pub(super) const fn decode(section: &Settings, features: usize) -> Option<Self> {
         match (&section.tag, section.words()) {
             (b"POOL", &[pool]) => Some(Self::AsGiven { features, pool: pool as usize }),
+            (b"SOUN", &[first_band, bands, floor, subtraction, centring]) => Some(Self::Sound(Sound {
+                first_band: first_band as usize,
+                bands: bands as usize,
+                floor: f32::from_bits(floor),
+                subtraction: f32::from_bits(subtraction),
+                centring: f32::from_bits(centring),
+            })),
             (b"SIGN", &[limit, kind, first, second]) => match Summary::from_words([kind, first, second]) {
                 Some(summary) => {
                     Some(Self::Signal { channels: features, limit: f32::from_bits(limit), summary })
@@ -86,6 +101,10 @@ impl FrontEnd {
     pub(super) fn encode(&self) -> Option<Settings> {
         match *self {
             Self::AsGiven { pool, .. } => (pool != 1).then(|| Settings::new(b"POOL", [pool as u32])),
+            Self::Sound(Sound { first_band, bands, floor, subtraction, centring }) => {
+                let [floor, subtraction, centring] = [floor, subtraction, centring].map(f32::to_bits);
+                Some(Settings::new(b"SOUN", [first_band as u32, bands as u32, floor, subtraction, centring]))
+            }
             Self::Signal { limit, summary, .. } => {
                 let [kind, first, second] = summary.words();
                 Some(Settings::new(b"SIGN", [limit.to_bits(), kind, first, second]))
@@ -96,6 +115,7 @@ impl FrontEnd {
     pub(super) const fn is_valid(&self) -> bool {
         match *self {
             Self::AsGiven { features, pool } => within(pool, 1, features),
+            Self::Sound(sound) => sound.is_valid(),
             Self::Signal { channels, limit, summary } => {
                 within(channels, 1, MAX_CHANNELS) && matches!(limit, 0.0..=MAX_LIMIT) && summary.is_valid()
             }

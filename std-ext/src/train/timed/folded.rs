@@ -44,9 +44,26 @@ impl<'a> FoldedView<'a> {
         examples: &Examples,
         folds: &Folds,
     ) -> Result<Self> {
-        let (all, axes, entries) = (examples.all(), view.dimensions() - 2, view.folded_length());
-        let originals: Vec<_> = all.iter().copied().filter(|&take| !examples.list[take].is_copy).collect();
-        let sample = examples.stratified(&originals, (POINTS_AN_ENTRY * entries).div_ceil(view.cone.rank()));
+        let originals: Vec<_> =
+            examples.all().into_iter().filter(|&take| !examples.list[take].is_copy).collect();
+        let sample = |count| examples.stratified(&originals, count);
+        Self::fit_to(takes, view, precision, Targets::of(examples), sample, |ridge| {
+            held_out(ridge, examples, folds)
+        })
+    }
+
+    /// Fits a view to any targets, given a way to `sample` some number of the takes and to score `held_out` ones.
+    pub fn fit_to(
+        takes: &'a TimedTakes,
+        view: &View,
+        precision: Precision,
+        targets: Targets,
+        sample: impl FnOnce(usize) -> Vec<usize>,
+        held_out: impl FnOnce(&Ridge) -> Result<Matrix>,
+    ) -> Result<Self> {
+        let (all, axes, entries) =
+            (Vec::from_iter(0..takes.cones.len()), view.dimensions() - 2, view.folded_length());
+        let sample = sample((POINTS_AN_ENTRY * entries).div_ceil(view.cone.rank()));
         let draft = takes.draft(takes.view(axes, 0), precision).write_as(0)?;
         let points = takes.map(&draft, &sample, |cone| Matrix::from(cone.points()))?;
         let dictionary = kmeans::centres(stack(points.iter().map(Matrix::rows)).rows(), entries, ROUNDS);
@@ -63,28 +80,46 @@ impl<'a> FoldedView<'a> {
 
         let kernel = kernel(&dictionary);
         let mut penalty = kernel.clone();
-        penalty.values_mut().iter_mut().for_each(|entry| *entry *= RIDGE);
-        let ridge = regression(&features, examples, &penalty)?;
+        penalty.values_mut().iter_mut().for_each(|entry| *entry *= targets.ridge);
+        let (kept, ridge) = (targets.kept, targets.fit(&features, &penalty)?);
         let weights =
             if precision == Precision::Quantized { ridge.quantized_weights() } else { ridge.weights() };
+        let weights = Matrix::from(weights.rows().slice(0..kept));
         let gram = products(combine(weights.rows(), kernel.rows()).rows(), weights.rows());
-        Ok(Self { takes, view, dictionary, weights, gram, held_out: held_out(&ridge, examples, folds)? })
+        Ok(Self { takes, view, dictionary, weights, gram, held_out: held_out(&ridge)? })
     }
 }
 
-/// Fits a row of features for each take. The classes count equally, and a family of copies as one take.
-pub(crate) fn regression<'a>(
-    features: &'a Matrix,
-    examples: &Examples,
-    penalty: &Matrix<f64>,
-) -> Result<Ridge<'a>> {
-    let all = examples.all();
-    let sizes: Vec<_> =
-        examples.by_class(&all).into_iter().map(|takes| examples.distinct(takes) as f64).collect();
-    let mean = sizes.iter().sum::<f64>() / sizes.len() as f64;
-    let (classes, weights) =
-        examples.list.iter().map(|it| (it.class, it.weight * mean / sizes[it.class])).unzip();
-    Ridge::fit(Samples { features, classes, weights }, sizes.len(), penalty)
+/// What a regression is to learn.
+#[derive(Clone)]
+pub(crate) struct Targets {
+    /// Each take's class and weight.
+    pub classes: Vec<usize>,
+    pub weights: Vec<f64>,
+    /// The number of classes that a model keeps. Takes of a further one teach them all to score 0.
+    pub kept: usize,
+    /// The ridge λ.
+    pub ridge: f64,
+}
+
+impl Targets {
+    /// Returns the targets of training takes. The classes count equally, and a family of copies as one take.
+    pub fn of(examples: &Examples) -> Self {
+        let all = examples.all();
+        let sizes: Vec<_> =
+            examples.by_class(&all).into_iter().map(|takes| examples.distinct(takes) as f64).collect();
+        let mean = sizes.iter().sum::<f64>() / sizes.len() as f64;
+        let (classes, weights) =
+            examples.list.iter().map(|it| (it.class, it.weight * mean / sizes[it.class])).unzip();
+        Self { classes, weights, kept: sizes.len(), ridge: RIDGE }
+    }
+
+    /// Fits a row of features for each take.
+    pub fn fit<'a>(self, features: &'a Matrix, penalty: &Matrix<f64>) -> Result<Ridge<'a>> {
+        let Self { classes, weights, .. } = self;
+        let count = classes.iter().max().map_or(0, |last| last + 1);
+        Ridge::fit(Samples { features, classes, weights }, count, penalty)
+    }
 }
 
 /// Returns the scores of each fold's held-out takes in turn.

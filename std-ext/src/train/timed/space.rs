@@ -1,13 +1,14 @@
 //! The training takes in one timed view, and the space in which that view compares them.
 
 use conekit_core::internal::{ConeBuilder, Scorer, TimedCone, ViewPart};
+use conekit_core::mel;
 use conekit_core::spec::{Comparison, Cone, FrontEnd, ModelSpec, Precision, Readout, Space, View};
 use rayon::prelude::*;
 
 use crate::linalg::{principal_axes, stack};
 use crate::model::writer::ModelWriter;
 use crate::train::examples::{Example, Examples};
-use crate::{Matrix, Method, Model, Real, Result, Rows, Workspace};
+use crate::{Matrix, Method, Model, Preprocessing, Real, Result, Rows, Workspace};
 
 /// Enough takes to find principal axes.
 const SPACE_TAKES: usize = 256;
@@ -73,16 +74,19 @@ impl TimedTakes {
         Ok(takes)
     }
 
+    /// Takes cones with a centre and axes that were found elsewhere, in which their mean squared length is 1.
+    pub fn with_axes(front_end: FrontEnd, cones: Vec<Matrix>, mut axes: Matrix, focus: Focus) -> Self {
+        /// Such axes are not orthonormal. Made this long they leave no length out, and the gain undoes it.
+        const STRETCH: f32 = 1024.0;
+        axes.rows_mut().skip(1).flatten().for_each(|value| *value *= STRETCH);
+        let gain = (focus.sharpness / 2.0).sqrt() / STRETCH;
+        Self { front_end, standardisation: Vec::new(), cones, axes, gain, timing: focus.timing }
+    }
+
     /// Returns the view with up to `axes` axes, and a dictionary of `entries` points.
     pub fn view(&self, axes: usize, entries: usize) -> View {
-        let rank = self.front_end.generators().unwrap_or(1);
-        View {
-            front_end: self.front_end,
-            cone: Cone::Timed { rank },
-            space: Space::Timed { axes: axes.min(self.axes.count().saturating_sub(1)).max(1) },
-            comparison: Comparison::Bumps { gain: self.gain, timing: self.timing, entries },
-            ..View::plain(self.front_end.inputs(), rank + 2)
-        }
+        let view = timed_view(self.front_end, axes.min(self.axes.count().saturating_sub(1)).max(1), entries);
+        View { comparison: Comparison::Bumps { gain: self.gain, timing: self.timing, entries }, ..view }
     }
 
     /// Sets the tables of the front end and the space, in one of a model's views.
@@ -94,7 +98,10 @@ impl TimedTakes {
 
     /// Returns a model of this view alone, with no classes to speak of, in which to run the core on the takes.
     pub fn draft(&self, view: View, precision: Precision) -> ModelWriter {
-        let spec = ModelSpec::new(Method::Auto, self.front_end.inputs(), 1, precision);
+        let mut spec = ModelSpec::new(Method::Auto, self.front_end.inputs(), 1, precision);
+        if let FrontEnd::Sound(_) = self.front_end {
+            spec.preprocessing = Preprocessing::Audio { sample_rate: mel::LOWEST_RATE };
+        }
         let readout =
             if view.folded_length() > 0 { Readout::Folded } else { Readout::Nearest { references: 1 } };
         let mut writer =
@@ -115,6 +122,18 @@ impl TimedTakes {
             Ok(work(scorer.timed(0, self.cones[take].rows(), &mut workspace.lend(need))?))
         };
         takes.par_iter().map_init(Workspace::default, one).collect()
+    }
+}
+
+/// Returns a timed view of a size, before its comparison is fitted.
+pub(crate) fn timed_view(front_end: FrontEnd, axes: usize, entries: usize) -> View {
+    let rank = front_end.generators().unwrap_or(1);
+    View {
+        front_end,
+        cone: Cone::Timed { rank },
+        space: Space::Timed { axes },
+        comparison: Comparison::Bumps { gain: 1.0, timing: 1.0, entries },
+        ..View::plain(front_end.inputs(), rank + 2)
     }
 }
 
