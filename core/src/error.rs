@@ -108,9 +108,7 @@ impl fmt::Display for Error {
             Self::NotAModel => f.write_str("this is not a conekit model"),
             Self::NewerVersion { version } => write!(
                 f,
-                "this was saved in format version {version}, which is newer than the {} that this release \
-                 reads; upgrade conekit",
-                crate::VERSION
+                "this was saved in format version {version}, which is newer than this release reads; upgrade conekit"
             ),
             Self::Length { expected, found } => {
                 write!(

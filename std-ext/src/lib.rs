@@ -20,6 +20,7 @@ mod load;
 mod matrix;
 mod methods;
 mod model;
+mod network;
 mod owned_cone;
 mod parallel;
 #[cfg(feature = "report")]
@@ -46,12 +47,12 @@ pub use error::{
 pub use evaluate::{Evaluation, Shares, Split, Verdict};
 pub use frames::{Frame, Frames};
 pub use frontend::columns::Glitch;
-pub use frontend::network::{Network, NetworkId};
 pub use frontend::resample;
 pub use interrupt::Interrupt;
 pub use matrix::Matrix;
 pub use methods::{discriminant, kernel, nmf};
 pub use model::{CHeader, Model, Prediction, Recognizer};
+pub use network::{Network, NetworkId};
 pub use saving::check_output;
 pub use schema::Schema;
 pub use stream::{Detector, Event};

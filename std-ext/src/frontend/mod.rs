@@ -3,9 +3,6 @@
 pub(crate) mod columns;
 #[cfg(feature = "images")]
 pub(crate) mod image;
-pub(crate) mod network;
-#[cfg(feature = "onnx")]
-mod onnx;
 pub mod resample;
 pub(crate) mod signal;
 pub(crate) mod sound;

@@ -1,7 +1,8 @@
 //! The space of the soft span kernel: a few axes, whitened by the scatter that says nothing of the class.
 
+use conekit_core::WeightedCone;
+
 use crate::linalg::{add_ridge, combine, deviations, principal_axes, products, scatter, stack, whitener};
-use crate::owned_cone::OwnedCone;
 use crate::{Matrix, Real, Result, Rows};
 
 /// The ridge, in mean eigenvalues of the scatter within sets. It was chosen on images and spoken digits.
@@ -17,7 +18,7 @@ pub(crate) const SMOOTHING: usize = 3;
 /// Returns rows that whiten the cones' scatter, in at most `most_axes` of their principal axes.
 ///
 /// The cones of each class must be adjacent.
-pub(crate) fn principal(cones: &[&OwnedCone], classes: &[usize], most_axes: usize) -> Result<Matrix> {
+pub(crate) fn principal(cones: &[WeightedCone<f32>], classes: &[usize], most_axes: usize) -> Result<Matrix> {
     let nuisance = Nuisance::of(cones, classes);
     let ridge = nuisance.ridge(nuisance.rows.rows());
     if nuisance.rows.dimension() <= most_axes {
@@ -28,7 +29,7 @@ pub(crate) fn principal(cones: &[&OwnedCone], classes: &[usize], most_axes: usiz
 }
 
 /// Returns rows that whiten the scatter of lifted cones, once neighbouring features have been averaged.
-pub(crate) fn smoothed(cones: &[&OwnedCone], classes: &[usize]) -> Result<Matrix> {
+pub(crate) fn smoothed(cones: &[WeightedCone<f32>], classes: &[usize]) -> Result<Matrix> {
     let nuisance = Nuisance::of(cones, classes);
     let axes = smoothing_axes(nuisance.rows.dimension());
     let rows = products(nuisance.rows.rows(), axes.rows());
@@ -36,7 +37,7 @@ pub(crate) fn smoothed(cones: &[&OwnedCone], classes: &[usize]) -> Result<Matrix
 }
 
 /// Returns the share of lifted cones' variance that averaging neighbours keeps: a third, if those are unrelated.
-pub(crate) fn smoothness(cones: &[&OwnedCone]) -> f64 {
+pub(crate) fn smoothness(cones: &[WeightedCone<f32>]) -> f64 {
     let spread = deviations(weighted_generators(cones).rows(), &[]);
     squares(products(spread.rows(), smoothing_axes(spread.dimension()).rows()).rows())
         / squares(spread.rows())
@@ -64,11 +65,10 @@ struct Nuisance {
 }
 
 impl Nuisance {
-    fn of(cones: &[&OwnedCone], classes: &[usize]) -> Self {
-        let mut parts: Vec<_> =
-            cones.iter().map(|cone| deviations(cone.generators.rows(), &cone.masses)).collect();
+    fn of(cones: &[WeightedCone<f32>], classes: &[usize]) -> Self {
+        let mut parts: Vec<_> = cones.iter().map(|cone| deviations(cone.generators, cone.masses)).collect();
         let within = parts.iter().map(Matrix::count).sum();
-        let mean = |cone: &&OwnedCone| Matrix::combine(Rows::single(&cone.masses), cone.generators.rows());
+        let mean = |cone: &WeightedCone<f32>| Matrix::combine(Rows::single(cone.masses), cone.generators);
         let mut means = cones.iter().map(mean);
         for class in classes.chunk_by(|a, b| a == b) {
             let own = Vec::from_iter(means.by_ref().take(class.len()));
@@ -94,9 +94,9 @@ fn whitening(rows: &Matrix, ridge: f64) -> Result<Matrix> {
 }
 
 /// Returns every generator times the root of its mass.
-fn weighted_generators(cones: &[&OwnedCone]) -> Matrix {
-    let mut generators = stack(cones.iter().map(|cone| cone.generators.rows()));
-    for (generator, mass) in generators.rows_mut().zip(cones.iter().flat_map(|cone| &cone.masses)) {
+fn weighted_generators(cones: &[WeightedCone<f32>]) -> Matrix {
+    let mut generators = stack(cones.iter().map(|cone| cone.generators));
+    for (generator, mass) in generators.rows_mut().zip(cones.iter().flat_map(|cone| cone.masses)) {
         generator.iter_mut().for_each(|value| *value *= mass.sqrt());
     }
     generators

@@ -72,7 +72,7 @@ pub(super) fn choose(options: &Options, examples: &Examples) -> Result<Recipe> {
     }
     if SMOOTHED_FEATURES.contains(&examples.features())
         && options.dimensions.is_none()
-        && smoothness(&Vec::from_iter(&cache.views[0].inputs)) >= SMOOTH
+        && smoothness(&Vec::from_iter(cache.views[0].inputs.iter().map(|input| input.cone()))) >= SMOOTH
     {
         let mut smoothed =
             ViewRecipe { projection: Projection::Smoothed, ..with(SMOOTHED_SOFTNESS, 0.0).views[0] };

@@ -100,11 +100,12 @@ fn projection(recipe: &ViewRecipe, cones: &[&OwnedCone], classes: &[usize]) -> R
     if generators.iter().all(|cone| cone.count() == 0) {
         return Err(TrainError::AllZero.into());
     }
+    let weighted = || Vec::from_iter(cones.iter().map(|cone| cone.cone()));
     let gaps = match recipe.projection {
         Projection::Plain if recipe.axes >= recipe.view.cone_dimensions() => return Ok(None),
         Projection::Plain => return Ok(Some(principal_axes(&stack(generators).cast(), recipe.axes)?.cast())),
-        Projection::Whitened => return whiten::principal(cones, classes, recipe.axes).map(Some),
-        Projection::Smoothed => return whiten::smoothed(cones, classes).map(Some),
+        Projection::Whitened => return whiten::principal(&weighted(), classes, recipe.axes).map(Some),
+        Projection::Smoothed => return whiten::smoothed(&weighted(), classes).map(Some),
         Projection::Difference(dropped) => {
             let all = discriminant::difference_axes(&generators, recipe.axes)?;
             let kept = recipe.kept_axes(all.count(), dropped);

@@ -1,11 +1,14 @@
 //! A user's network, which turns each image into a frame of features.
 
+#[cfg(feature = "onnx")]
+mod onnx;
+
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
 #[cfg(feature = "onnx")]
-use super::onnx::Runtime;
+use self::onnx::Runtime;
 use crate::{Error, FormatError, Result};
 
 /// The side of the images that most networks are trained on, for one that leaves it open.
