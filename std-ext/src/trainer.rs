@@ -116,7 +116,8 @@ impl Trainer {
         length: Length,
     ) -> Result<Trained> {
         let window = windows::layout(length, source)?;
-        let Windows { sets, has_groups } = windows::cut(&Vec::from_iter(sets), source, &window)?;
+        let Windows { sets, has_groups } =
+            windows::cut(&Vec::from_iter(sets), source, &window, self.0.has_kernel())?;
         let examples = Examples { window: Some(window), ..Examples::new(&sets, source)? };
         let Candidate { model, held_out } = select::best(&self.0, &examples, true)?;
         let window = windows::smoothed(window, &model, &examples)?;

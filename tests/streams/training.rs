@@ -66,6 +66,9 @@ pub fn machine(seed: u64) -> Recording {
     Recording { spans: (0..4).map(span).collect(), ..Recording::new(Matrix::from_fn(48_000, 1, sample)) }
 }
 
+/// Half a window and a hop, in samples. A method that has seen no mixed window may give one to either class.
+pub const MACHINE_SLACK: u64 = 1200 + 640;
+
 pub fn machine_model() -> conekit::Model {
     let mut data = Dataset::default().as_sound(8000);
     (1..3).for_each(|seed| data.add_log(machine(seed)));
@@ -75,5 +78,5 @@ pub fn machine_model() -> conekit::Model {
 #[test]
 fn states_of_sound_are_found_in_samples() {
     let log = machine(3);
-    assert_follows(&machine_model().detect(&log.frames).unwrap(), &log, 800);
+    assert_follows(&machine_model().detect(&log.frames).unwrap(), &log, MACHINE_SLACK);
 }

@@ -10,7 +10,7 @@ use conekit::resample::resample;
 use conekit::stream::{Update, Watch};
 use serde_json::Value;
 
-use super::training::{machine, machine_model};
+use super::training::{MACHINE_SLACK, machine, machine_model};
 use super::{LOG, MODEL, assert_follows};
 use crate::support::{conekit, json_lines};
 
@@ -57,7 +57,7 @@ fn another_rate_is_resampled_and_places_are_those_of_the_input() {
         log.frames.values().iter().flat_map(|&level| ((level * 32768.0) as i16).to_le_bytes()),
     );
     let watch = Watch::new(machine_model(), &bytes[..], &ReadOptions::default()).unwrap();
-    assert_follows(&events(watch.at_rate(16_000.0)), &log, 1600);
+    assert_follows(&events(watch.at_rate(16_000.0)), &log, 2 * MACHINE_SLACK);
 }
 
 #[test]

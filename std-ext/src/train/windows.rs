@@ -100,11 +100,14 @@ pub(crate) struct Windows {
 
 /// Returns the windows of some of the sets of `source`.
 ///
-/// In a log, a window has the label of its middle row, for which the detector lets it speak. A lone class has only
-/// the windows that lie within it, since an anomaly may be next to it. It fails if no recording fills a window.
-pub(crate) fn cut(sets: &[&Set], source: &Dataset, window: &Window) -> Result<Windows> {
+/// In a log, a window has the label of its middle row, for which the detector lets it speak. That takes a
+/// method that can learn from `mixed` windows: a reference cone would just take in the neighbouring class. A lone
+/// class, too, has only the windows within it, since an anomaly may be next to it.
+///
+/// It fails if no recording fills a window.
+pub(crate) fn cut(sets: &[&Set], source: &Dataset, window: &Window, mixed: bool) -> Result<Windows> {
     let is_alone = sets.iter().all(|set| set.label == sets[0].label);
-    let spans = if is_alone { HashMap::new() } else { source.spans_by_name() };
+    let spans = if is_alone || !mixed { HashMap::new() } else { source.spans_by_name() };
     let (mut recordings, mut of_log, mut places) = (Vec::new(), HashMap::new(), Vec::new());
     for &set in sets {
         let mut add = |frames| {
