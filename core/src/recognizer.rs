@@ -302,9 +302,11 @@ fn push<'m, T: Real, S: Sample<T>, M: Deref<Target = Model<'m>>>(
     mut state: Scratch<T>,
 ) -> Result<()> {
     let spec = model.header();
-    if spec.views.iter().any(|view| !view.cone.is_streamed()) {
-        return Err(Error::NeedsCone);
-    }
+    each_view(
+        model,
+        #[inline(always)]
+        |view| if view.spec.cone.is_streamed() { Ok(()) } else { Err(Error::NeedsCone) },
+    )?;
     if frames.dimension() != spec.features {
         return Err(Error::Dimension { expected: spec.features, found: frames.dimension() });
     }
@@ -316,8 +318,9 @@ fn push<'m, T: Real, S: Sample<T>, M: Deref<Target = Model<'m>>>(
     each_view(
         model,
         #[inline(always)]
-        |view| model.push_to(view, frames, &mut state).map_err(|error| check(frames).err().unwrap_or(error)),
-    )?;
+        |view| model.push_to(view, frames, &mut state),
+    )
+    .map_err(|error| check(frames).err().unwrap_or(error))?;
     has_frames.iter_mut().for_each(|flag| *flag |= u32::from(frames.count() > 0));
     Ok(())
 }

@@ -95,13 +95,22 @@ impl<'a, T> Scratch<'a, T> {
         if left.or(need) == left {
             return Ok(());
         }
-        Err(Error::Scratch { needed: left.or(need).bytes::<T>(), given: left.bytes::<T>() })
+        Err(self.lacking(need))
+    }
+
+    /// Returns the error for a need that what is left does not cover.
+    #[inline(always)]
+    fn lacking(&self, need: Need) -> Error {
+        let left = Need::new(self.reals.len(), self.indices.len());
+        Error::Scratch { needed: left.or(need).bytes::<T>(), given: left.bytes::<T>() }
     }
 
     /// Takes `count` floats off the front, or fails with [`Error::Scratch`].
-    #[inline]
+    #[inline(always)]
     pub fn reals(&mut self, count: usize) -> Result<&'a mut [T]> {
-        self.require(Need::new(count, 0))?;
+        if count > self.reals.len() {
+            return Err(self.lacking(Need::new(count, 0)));
+        }
         Ok(take(&mut self.reals, count))
     }
 
@@ -143,14 +152,16 @@ impl<'a, T> Scratch<'a, T> {
     }
 
     /// Takes `count` integers off the front, or fails with [`Error::Scratch`].
-    #[inline]
+    #[inline(always)]
     pub fn indices(&mut self, count: usize) -> Result<&'a mut [u32]> {
-        self.require(Need::new(0, count))?;
+        if count > self.indices.len() {
+            return Err(self.lacking(Need::new(0, count)));
+        }
         Ok(take(&mut self.indices, count))
     }
 }
 
-#[inline]
+#[inline(always)]
 fn take<'a, E>(slice: &mut &'a mut [E], count: usize) -> &'a mut [E] {
     let (front, rest) = mem::take(slice).split_at_mut_checked(count).unwrap_or_default();
     *slice = rest;
