@@ -33,7 +33,7 @@ const TIMED_SIZES: [(&[usize], usize); 6] =
 const LIMIT: f32 = 300.0;
 /// The scale of a channel that never changed in training. Any change in it then reaches the limit.
 const STILL_SCALE: f64 = 1e30;
-/// The kernel of the orderless view.
+/// The kernel of the orderless view. Unlike the rest it is an estimate, tried only on synthetic data.
 const SOFT_SPAN: SoftSpan = SoftSpan { softness: 0.1, bend: 0.25, sharpness: 6.0 };
 /// The most references, and the number for which a budget gives up views, axes or rank.
 const MOST_REFERENCES: usize = 128;

@@ -17,7 +17,7 @@ use crate::{Matrix, Method, Model, Result};
 const POWER: i32 = 3;
 /// A view with less than this share of the greatest weight is not worth its time and memory.
 const LEAST_WEIGHT: f64 = 0.05;
-/// The constants of enrolment, from holding classes out of the training takes of the benchmarks.
+/// The constants of enrolment. They are estimates, tried only on synthetic gestures.
 const LEARNING: Learning = Learning { ridge: 0.01, explained: 0, likeness: 0.4, enrolled_gain: 0.9 };
 
 /// Folded views, each with its weight, the weightiest first.
