@@ -109,8 +109,9 @@ fn frames_of_spoken_digits_are_like_the_prepared_ones() {
         ["data/fsdd-wav/few", "data/fsdd/few"].map(|path| Dataset::open(shared(path)).unwrap());
     assert_eq!(ours.sets.len(), 60);
     for (ours, theirs) in ours.sets.iter().zip(&theirs.sets) {
-        assert_eq!(ours.frames.count(), theirs.frames.count());
-        let pairs = ours.frames.values().iter().zip(theirs.frames.values());
+        let frames = conekit::input::read_matrix::<f32>(&ours.name, &Default::default()).unwrap();
+        assert_eq!(frames.count(), theirs.frames.count());
+        let pairs = frames.values().iter().zip(theirs.frames.values());
         let (error, size) =
             pairs.fold((0.0, 0.0), |(error, size), (a, b)| (error + (a - b).powi(2), size + b * b));
         assert!((error / size).sqrt() < 0.05, "{}: {}", ours.name, (error / size).sqrt());

@@ -92,6 +92,7 @@ fn a_first_row_of_numbers_is_data_unless_it_is_certainly_a_header() {
     assert_eq!(read("1,2,3\n4,5,6\n").unwrap().count(), 2);
     assert_eq!(read("0.0,1.0,2.0\n0.5,0.25,4.5\n1.5,0.5,0.5\n").unwrap().count(), 3);
     assert_eq!(read("0,1,2\n").unwrap().count(), 1);
+    assert_eq!(read("99,90,70,45,25,12,5,2,1,0.5\n5,25,70,99,70,25,5,2,1,0.5\n").unwrap().count(), 2);
     assert_eq!(read("0,1,2,3,4,5,6,7\n9,200,3,0,0,17,4,4\n").unwrap().count(), 1);
     assert_eq!(read("0,1,2,3,4,5\n9,20,3,0,5,17\n4,4,31,8,2,60\n").unwrap().count(), 2);
     assert_eq!(read(",400,410\n0,5,3\n1,2,8\n2,4,4\n").unwrap().values(), [5.0, 3.0, 2.0, 8.0, 4.0, 4.0]);

@@ -69,6 +69,7 @@ fn save() {
     let further = [
         ("auto-enrolled", taught),
         ("auto-timed", timed.fit(&classes).unwrap()),
+        ("auto-window", timed.clone().window(conekit::Length::Rows(4)).max_size(4000).fit(&classes).unwrap()),
         ("auto-timed-i8", timed.clone().max_size(4000).fit(&classes).unwrap()),
         ("auto-normal-i8", timed.max_size(8000).fit(&normal).unwrap()),
         ("auto-normal-orderless", Trainer::new().rank(3).fit(&normal).unwrap()),

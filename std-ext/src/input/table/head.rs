@@ -199,9 +199,12 @@ fn is_numeric_header(first: &Row, below: &[&Row], options: &ReadOptions) -> Resu
     } else if counts && names.len() > 1 && (is_rare(6) || fractions >= if names.len() > 2 { 6 } else { 16 }) {
         return Ok(true);
     }
+    // The steps of an axis are of one size, to within a few times. Those of a decay or a peak's flank are not.
+    let steps = || names.windows(2).map(|pair| (pair[1] - pair[0]).abs());
+    let is_even = steps().fold(0.0, f64::max) <= 4.0 * steps().fold(f64::INFINITY, f64::min);
     let is_in_doubt = counts && (names.len() > 1 || fractions >= 8)
         || names.len() >= 4 && (towers || fractions >= 16)
-        || is_rare(10);
+        || is_rare(10) && is_even;
     match options.schema.header {
         _ if !is_in_doubt => Ok(false),
         Some(header) => Ok(header),
