@@ -15,6 +15,10 @@ use crate::{Answer, Need, Real, Result, Scratch};
 /// Confidences are summed as whole multiples of one over this, since a sum of floats would stall.
 const STEPS: f32 = 65_536.0;
 
+/// An acceptance counts this much more than a rejection. A span with as many of each would otherwise be an exact
+/// tie, which rounding would settle differently on each processor.
+const TIE_BREAK: f32 = 65.0 / 64.0;
+
 /// Totals over the windows before a point in the stream: their number, and their confidence.
 type Mark = [[u32; 2]; 2];
 
@@ -68,7 +72,11 @@ impl<'a> Smoother<'a> {
     /// Takes the answer to the next window. Returns the span, in windows, that is now known to have ended.
     pub fn push<T: Real>(&mut self, answer: &Answer<T>, window: &Window) -> Option<Span> {
         let score = |state: usize| {
-            let doubt = if state.is_multiple_of(2) == answer.accepted { 0.0 } else { window.doubt };
+            let doubt = match (state.is_multiple_of(2), answer.accepted) {
+                (true, false) => window.doubt,
+                (false, true) => window.doubt * TIE_BREAK,
+                _ => 0.0,
+            };
             answer.scores.get(state / 2).map_or(f32::NEG_INFINITY, |score| score.to_f32() - doubt)
         };
         let (open, start) = (*self.state as usize, self.start());
