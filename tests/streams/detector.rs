@@ -147,7 +147,9 @@ fn a_hundred_million_rows_leave_nothing_stalled() {
     // Whole hops of each state, so that every round of the stream is the same to the detector.
     let [still, moving] =
         [0, 1].map(|span| LOG.frames.rows().slice(LOG.spans[span].rows.clone()).slice(0..288));
-    let mut detector = Detector::new(MODEL.clone()).unwrap();
+    // The counters are the same whatever the model, and a small one gets through the rows far sooner.
+    let model = super::trainer().max_size(2048).fit(&conekit::synthetic::activity(3, 1)).unwrap();
+    let mut detector = Detector::new(model).unwrap();
     let mut round = |rests: u64| {
         let mut events = Vec::new();
         (0..rests).for_each(|_| events.extend(detector.push(still).unwrap()));
