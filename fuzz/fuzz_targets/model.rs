@@ -21,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         return;
     }
     let byte = |index: usize| input[input.len() - 1 - index % input.len()];
-    let frames =
+    let frames: Matrix =
         Matrix::from_fn(6, header.features, |row, column| byte(row * header.features + column).into());
     if let Ok(prediction) = conekit::Model::from_bytes(bytes.clone()).unwrap().classify(&frames) {
         assert!(prediction.class < model.labels().count());

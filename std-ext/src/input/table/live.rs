@@ -25,7 +25,7 @@ const PATIENCE: usize = 3;
 /// ```
 /// use conekit::input::{ReadOptions, RowReader};
 ///
-/// let log = "ms,x,y\n0,1,2\n20,oops\n40,3,4\n";
+/// let log = "x,y\n1,2\noops\n3,4\n";
 /// let mut rows = RowReader::new(log.as_bytes(), &ReadOptions::default());
 /// assert_eq!(rows.next_row()?.unwrap()?, [1.0, 2.0]);
 /// assert!(rows.next_row()?.unwrap().is_err());
@@ -52,6 +52,8 @@ pub struct RowReader<R> {
 
 impl<R: Read> RowReader<R> {
     /// Follows a live stream. Its first row of data settles the layout, so no row waits for a later one.
+    ///
+    /// One row cannot show that a column of numbers is a clock, so the options must name the channels or the clock.
     pub fn new(source: R, options: &ReadOptions) -> Self {
         let (titles, ahead, line, row, frame, readings) = Default::default();
         let (text, options, times) = (Text::new(source), options.clone(), [f64::NAN; 2]);
