@@ -115,3 +115,9 @@ fn the_command_line_enrols_into_the_models_own_file() {
     assert!(conekit(&[&"enrol", &model, &folder.path().join("new"), &"-o", &model]).status.success());
     assert_eq!(json_lines(&conekit(&[&"classify", &model, &probe, &"--json"]))[0]["label"], "d");
 }
+
+#[test]
+fn a_model_knows_when_a_set_is_far_shorter_than_its_takes() {
+    let model = &MODELS[0].1;
+    assert_eq!([3, 7, 14].map(|frames| model.is_far_shorter(frames)), [true, false, false]);
+}

@@ -83,7 +83,15 @@ impl Classify {
 /// A file is one set, unless it is a table of several.
 fn classify(model: &Model, path: &Path, options: &ReadOptions) -> Vec<Result<(String, Prediction)>> {
     let one = |Set { name, frames, .. }| match model.classify(&frames) {
-        Ok(found) => Ok((name, found)),
+        Ok(found) => {
+            if !found.accepted && model.is_far_shorter(frames.count()) {
+                notes([format!(
+                    "{name}: at {} rows, it is far shorter than the takes of training",
+                    frames.count()
+                )]);
+            }
+            Ok((name, found))
+        }
         Err(error) => Err(error.in_file(name)),
     };
     match Dataset::unlabelled(path, options) {

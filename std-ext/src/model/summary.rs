@@ -5,6 +5,18 @@ use conekit_core::spec::{FrontEnd, View};
 use super::Model;
 
 impl Model {
+    /// Whether a set of this many frames is under about a third as long as the model's training takes.
+    ///
+    /// Such a set is seldom accepted. It is false for a model of sound, or one that records no length.
+    pub fn is_far_shorter(&self, frames: usize) -> bool {
+        /// The longest event is 1.75 long takes, so a third of a take is about a fifth of it.
+        const PARTS: usize = 5;
+        let spec = self.header();
+        let longest = spec.gating.map_or(0, |gating| gating.longest);
+        !matches!(spec.preprocessing, crate::Preprocessing::Audio { .. })
+            && frames.saturating_mul(PARTS) < longest
+    }
+
     /// Describes the model's views and read-out in a phrase for a person.
     pub fn summary(&self) -> String {
         let spec = self.header();
