@@ -16,6 +16,7 @@ mod model;
 mod recognizer;
 mod score;
 pub mod spec;
+mod view;
 
 pub use cone::stream::{Stream, WeightedCone};
 pub use detect::{Detector, Event, detector_bytes};
@@ -38,15 +39,14 @@ pub use spec::{ImageFeatures, ModelSpec, Preprocessing};
 #[cfg(feature = "std")]
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::cone::builder::ConeBuilder;
-    pub use crate::cone::prepared::PreparedCone;
+    pub use crate::score::prepared::PreparedCone;
+    pub use crate::view::builder::ConeBuilder;
 
     pub use crate::detect::level::movement;
     pub use crate::format::container::{PREAMBLE_BYTES, checksum, stated_length};
     pub use crate::format::parts::{Part, Shape, Tables, ViewPart};
     pub use crate::format::v2::write;
     pub use crate::format::weights::encode_row;
-    pub use crate::frontend::normalise::Normaliser;
     pub use crate::frontend::sound::SoundStream;
     pub use crate::math::roots::cube_root;
     pub use crate::score::bump::bump;
@@ -54,4 +54,5 @@ pub mod internal {
     pub use crate::score::range::{RANGE_STEP, spread};
     pub use crate::score::scorer::Scorer;
     pub use crate::score::timed::TimedCone;
+    pub use crate::view::normalise::Normaliser;
 }

@@ -1,10 +1,10 @@
 //! A model read in place from bytes.
 
-use crate::cone::builder::ConeBuilder;
 use crate::format::container::verified;
 use crate::format::examples::{Examples, Layout};
 use crate::format::parts::{Contents, Part, ViewPart};
 use crate::format::weights::Table;
+use crate::view::builder::ConeBuilder;
 
 use crate::spec::{ModelSpec, View};
 use crate::{Error, Real, Result, Rows, Sample, Scratch, format};

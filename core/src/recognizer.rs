@@ -4,7 +4,6 @@ use core::ops::Deref;
 
 use bytemuck::Pod;
 
-use crate::cone::builder::ConeBuilder;
 use crate::enrol::learn;
 use crate::format::examples::Examples;
 use crate::kernels::vectorize;
@@ -12,6 +11,7 @@ use crate::mel::MelBank;
 use crate::model::StoredView;
 use crate::score::scorer::Scorer;
 use crate::spec::{MAX_VIEWS, ModelSpec, Preprocessing};
+use crate::view::builder::ConeBuilder;
 use crate::{Answer, Enrolled, Error, Model, Need, Real, Result, Rows, Sample, Scratch, WeightedCone};
 
 /// Returns the scratch bytes that a [`Recognizer`] needs for a model, to size a buffer at compile time.

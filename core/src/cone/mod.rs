@@ -1,6 +1,4 @@
-//! Cones: built from frames in fixed memory, and made ready for comparison.
+//! Cones that grow from frames in fixed memory: orderless or timed.
 
-pub(crate) mod builder;
-pub(crate) mod prepared;
 pub(crate) mod stream;
 pub(crate) mod timed;

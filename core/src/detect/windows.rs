@@ -6,8 +6,8 @@
 
 use core::ops::Deref;
 
-use crate::cone::builder::ConeBuilder;
 use crate::spec::{ModelSpec, View, Window};
+use crate::view::builder::ConeBuilder;
 use crate::{Model, Need, Real, Recognizer, Result, Rows, Sample, Scratch};
 
 /// The windows that have begun, on borrowed memory. Indices that are all zero start a stream.

@@ -3,6 +3,5 @@
 mod bands;
 mod fft;
 pub mod mel;
-pub(crate) mod normalise;
 pub(crate) mod signal;
 pub(crate) mod sound;

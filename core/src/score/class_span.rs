@@ -2,7 +2,7 @@
 //!
 //! A projection keeps what tells the trained classes apart. An unknown class shows most in what it drops.
 
-use crate::cone::prepared::PreparedCone;
+use super::prepared::PreparedCone;
 use crate::format::parts::ViewPart;
 use crate::model::StoredView;
 use crate::spec::{ClassSpans, Comparison, View};

@@ -5,6 +5,7 @@ pub(crate) mod bump;
 mod class_span;
 mod correction;
 pub(crate) mod novelty;
+pub(crate) mod prepared;
 pub(crate) mod range;
 pub(crate) mod scorer;
 mod similarity;

@@ -1,17 +1,17 @@
 //! From one cone a view to an answer: projection, similarities, read-out, decision.
 
 use super::answer::{Answer, best};
+use super::prepared::PreparedCone;
 use super::timed::{self, TimedCone};
 use super::{class_span, correction, novelty, range, similarity};
 use crate::angles::Search;
-use crate::cone::builder::ConeBuilder;
-use crate::cone::prepared::PreparedCone;
 use crate::format::examples::Examples;
 use crate::format::parts::{Part, ViewPart};
 use crate::math::slice::Slice;
 use crate::math::vector::add;
 use crate::model::StoredView;
 use crate::spec::{ClassSpans, Comparison, Decision, ModelSpec, Precision, Readout, Space};
+use crate::view::builder::ConeBuilder;
 use crate::{Element, Error, Model, Need, Real, Result, Rows, Scratch, WeightedCone};
 
 /// Scores cones against a model and its enrolled examples. It has no state.

@@ -1,7 +1,7 @@
 //! The similarity of the input's cone to one reference: by spans (eq. 2), soft spans, or cones (eq. 8).
 
+use super::prepared::PreparedCone;
 use crate::angles::{Grams, Search, angles_need};
-use crate::cone::prepared::PreparedCone;
 use crate::format::examples::Examples;
 use crate::format::parts::ViewPart;
 use crate::format::weights::Table;

@@ -2,7 +2,7 @@
 //!
 //! All state lies in memory that the caller lends to each call. Indices that are all zero mean an empty set.
 
-use crate::frontend::normalise::Normaliser;
+use super::normalise::Normaliser;
 use crate::frontend::signal::{Signal, SignalStream};
 use crate::frontend::sound::{Sound, SoundStream};
 use crate::spec::{FrontEnd, View, Window};
