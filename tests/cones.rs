@@ -131,6 +131,15 @@ fn a_sign_free_weight_acts_as_a_pair_of_opposite_generators() {
 }
 
 #[test]
+fn a_free_near_copy_is_not_passed_over() {
+    // The second generator's slope is only 100 ε, yet with it the cone reaches the point.
+    let cone = Matrix::new(vec![1.0, 0.0, 1.0, 100.0 * f64::EPSILON], 2).unwrap();
+    let options = Options { free: &[true, true], ..Options::default() };
+    let found = Cone::new(&cone).unwrap().project_with(&[1.0, 1.0], options).unwrap();
+    assert!(found.residual < 0.1 && found.status == Status::Inexact, "{found:?}");
+}
+
+#[test]
 fn a_warm_start_saves_steps_and_a_bad_one_does_no_harm() {
     let mut rng = Rng::with_seed(5);
     let (generators, point) = (signed(&mut rng, 20, 30), signed(&mut rng, 1, 30));

@@ -6,7 +6,7 @@
 
 use super::active_set::{ActiveSet, Run};
 use super::fit::Fit;
-use super::gram::{gram_slopes, is_stationary, refine, solve_tableau};
+use super::gram::{drift, gram_slopes, is_stationary, refine, solve_tableau};
 use super::length::Length;
 use super::orthogonal::{Orthogonal, orthogonal_need};
 use super::panels::{Panels, padded};
@@ -231,7 +231,7 @@ impl<T: Real> Job<T> for Quick<'_, '_, T> {
         let size = T::one() + magnitude(set.weights);
         if size * size <= T::from_f32(256.0) * square {
             fit.distance = square.sqrt();
-            let noise = T::from_f32(4.0) * T::epsilon() * size;
+            let noise = T::from_f32(4.0) * T::epsilon() * size + drift(set.weights, slopes);
             if is_stationary(set.weights, set.flags, slopes, -noise, tolerance * fit.distance) {
                 return Ok(run);
             }
@@ -245,7 +245,7 @@ impl<T: Real> Job<T> for Quick<'_, '_, T> {
             }
             T::products(Rows::single(fit.residual), units, slopes, 0);
             // A generator close to the span of the support can do much on a slight slope.
-            let ceiling = T::from_f32(8.0) * T::epsilon() * fit.distance;
+            let ceiling = T::from_f32(8.0) * T::epsilon() * fit.distance - drift(set.weights, slopes);
             if is_stationary(set.weights, set.flags, slopes, ceiling, tolerance * fit.distance) {
                 return Ok(run);
             }

@@ -161,8 +161,8 @@ pub(super) fn refine<T: Real, L: Lanes<T>>(set: &mut ActiveSet<T, Tableau<T, L>>
     }
 }
 
-/// The Karush–Kuhn–Tucker conditions: the slope of a weight at its bound is at most `ceiling`, and that
-/// of any other is within `tolerance` of zero.
+/// The Karush–Kuhn–Tucker conditions: the downhill slope of a weight of zero is at most `ceiling`, and the
+/// slope of any other is within `tolerance` of zero.
 #[inline(always)]
 pub(super) fn is_stationary<T: Real>(
     weights: &[T],
@@ -172,7 +172,18 @@ pub(super) fn is_stationary<T: Real>(
     tolerance: T,
 ) -> bool {
     weights.iter().zip(flags).zip(slopes).fold(true, |stationary, ((&weight, &flag), &slope)| {
-        let at_bound = (weight == T::zero()) & (flag & FREE == 0);
-        stationary & (at_bound & (slope <= ceiling) | !at_bound & (slope.abs() <= tolerance))
+        let downhill = if flag & FREE == 0 { slope } else { slope.abs() };
+        let is_unused = weight == T::zero();
+        stationary & (is_unused & (downhill <= ceiling) | !is_unused & (slope.abs() <= tolerance))
     })
+}
+
+/// Returns the steepest slope that is left among the weights in use. It can hide as much in a near-copy's slope.
+#[inline(always)]
+pub(super) fn drift<T: Real>(weights: &[T], slopes: &[T]) -> T {
+    let used = weights
+        .iter()
+        .zip(slopes)
+        .map(|(&weight, slope)| if weight == T::zero() { weight } else { slope.abs() });
+    used.fold(T::zero(), T::max)
 }
