@@ -82,6 +82,19 @@ fn silence_is_a_class_to_auto_and_unknown_to_the_named_methods() {
 }
 
 #[test]
+fn a_set_that_a_projection_leaves_nothing_of_does_no_harm() {
+    let sets = [
+        ("a", [0.25, -0.74, -0.38, 0.66, -0.6, 0.6]),
+        ("b", [0.0, 1.0, 0.0, 0.0, 1.0, 0.0]),
+        ("a", [0.5, 0.0, 1.0, 0.0, 0.0, 1.0]),
+    ];
+    let data: Dataset = sets.into_iter().map(|(label, frame)| Set::new(label, [frame])).collect();
+    for (name, trainer) in trainers() {
+        assert_eq!(trainer.fit(&data).unwrap().labels(), ["a", "b"], "{name}");
+    }
+}
+
+#[test]
 fn features_may_be_signed() {
     let flipped =
         |data| changed(&data, |_, column, value| if column % 2 == 0 { -value } else { value - 0.3 });

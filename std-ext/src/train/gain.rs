@@ -28,11 +28,13 @@ pub(crate) fn enrolled_gain(recipe: &Recipe, cache: &ConeCache) -> Result<Option
         return Ok(None);
     }
     let model = fit(recipe, cache, &kept)?;
+    // A fitted model accepts every set that keeps a direction in its space.
+    let has_direction = |set| model.classify(examples.frames(set)).is_ok_and(|found| found.accepted);
     let new_label = "?".repeat(model.header().label_bytes + 1);
     let (mut trained, mut enrolled) = (0.0, 0.0);
     for sets in classes {
         // A set with no direction would be refused, and tells nothing.
-        let telling = sets[1..].iter().take(EXAMPLES).filter(|&&set| !cache.is_blank(&[set]));
+        let telling = sets[1..].iter().take(EXAMPLES).filter(|&&set| has_direction(set));
         let mut model = model.clone();
         model
             .enrol_all(&Dataset::from_iter(telling.map(|&set| Set::new(&new_label, examples.frames(set)))))?;
