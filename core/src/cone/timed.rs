@@ -95,8 +95,9 @@ impl<'a, T: Real> Buckets<'a, T> {
         let [full, doublings, _] = self.counts;
         let dropped = (frames as u32).wrapping_shr(*doublings).min(*full);
         let shift = dropped as usize * self.run.len();
-        (0..self.means.len())
-            .for_each(|to| self.means.put(to, self.means.get(to + shift).copied().unwrap_or(T::zero())));
+        let kept = self.means.len().saturating_sub(shift);
+        (0..kept).for_each(|to| self.means.put(to, self.means.at(to + shift)));
+        self.means.tail_mut(kept).fill(T::zero());
         *full -= dropped;
     }
 

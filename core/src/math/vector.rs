@@ -15,6 +15,12 @@ pub(crate) fn scale<T: Real>(vector: &mut [T], factor: T) {
     vector.iter_mut().for_each(|value| *value *= factor);
 }
 
+/// The squared distance between two vectors.
+#[inline(always)]
+pub(crate) fn squared_distance<T: Real>(a: &[T], b: &[T]) -> T {
+    a.iter().zip(b).fold(T::zero(), |sum, (&a, &b)| sum + (a - b) * (a - b))
+}
+
 /// The sum of the magnitudes.
 #[inline(always)]
 pub(crate) fn magnitude<T: Real>(vector: &[T]) -> T {

@@ -7,13 +7,14 @@
 //! A stored cone is a row that starts with its [scale](Bumps::scale), an origin, and its points less the origin.
 //! So a cone that lies far from the centre loses nothing more to quantization than a near one.
 
-use super::bump::{self, BLOCK, Bumps};
+use super::bump::{self, BLOCK, Bumps, MOST_POINTS};
 use crate::format::parts::{Shape, ViewPart};
 use crate::format::weights::{Table, encode_row};
+use crate::kernels::{HAS_VECTORS, portable};
 use crate::math::slice::Slice;
 use crate::math::vector;
 use crate::model::StoredView;
-use crate::spec::{Comparison, View};
+use crate::spec::{Comparison, MAX_TIMED_AXES, Precision, View};
 use crate::{Error, Need, Real, Result, Rows, Scratch};
 
 /// A cone is out of range if its similarity to every entry of the dictionary is under this. Its points then lie
@@ -52,15 +53,21 @@ fn points<'s, T: Real>(
         }
     }
     let (points, table) = (scratch.reals(count * dimensions)?, view.table(ViewPart::Projection));
-    let (gap, gain) = (scratch.reborrow().reals(width)?, T::from_f32(gain));
+    let (centre, gain) = (scratch.reborrow().reals(width)?, T::from_f32(gain));
+    let (axes, mut offsets) = (table.slice(1..table.count()), [T::zero(); MAX_TIMED_AXES]);
+    table.slice(0..1).read(centre, width);
+    axes.products(Rows::single(centre), &mut offsets, 0);
+    axes.products(features, points, dimensions);
     for (index, (point, features)) in points.rows_mut(dimensions).zip(features.iter()).enumerate() {
         let [along @ .., rest, time] = point else { break };
-        table.slice(0..1).read(gap, width);
-        gap.iter_mut().zip(features).for_each(|(gap, &feature)| *gap = gain * (feature - *gap));
-        table.slice(1..table.count()).products(Rows::single(gap), along, 1);
+        along.iter_mut().zip(offsets).for_each(|(along, offset)| *along = gain * (*along - offset));
         // Where the axes span everything, what is left is rounding, which a root would blow up.
-        let left = if along.len() < width { T::dot(gap, gap) - T::dot(along, along) } else { T::zero() };
-        *rest = T::zero().max(left).sqrt();
+        let whole = if along.len() < width {
+            gain * gain * vector::squared_distance(features, centre)
+        } else {
+            T::zero()
+        };
+        *rest = T::zero().max(whole - portable::dot(along, along)).sqrt();
         *time = T::from_f32(timing * ((index as f32 + 0.5) / count as f32 - 0.5));
     }
     Ok(Rows::strided(points, count, dimensions, dimensions))
@@ -92,18 +99,27 @@ impl<'m, 's, T: Real> TimedCone<'m, 's, T> {
             cone.slice(0..1).read(self.origin, dimensions);
             let (scale, mut overlap) = (self.origin.at(0), T::zero());
             cone.slice(1..2).read(self.origin, dimensions);
-            self.visit::<true>(cone.slice(2..2 + count), |_, features| {
+            let (points, mut add) = (cone.slice(2..2 + count), |features: &[T]| {
                 features.iter().for_each(|&feature| overlap += feature)
             });
+            if self.reads_in_place() {
+                let mut features = [T::zero(); MOST_POINTS];
+                self.bumps.abreast(self.origin, points.floats(), &mut features);
+                add(features.head(count));
+            } else {
+                self.visit::<true>(points, |_, features| add(features));
+            }
             *similarity += weight * overlap * scale;
         }
     }
 
     /// Writes the cone's similarity to each entry of the view's dictionary.
     pub fn fold(&mut self, out: &mut [T]) {
-        self.visit::<false>(self.view.table(ViewPart::Generators), |start, features| {
-            out.tail_mut(start).copy_from(features)
-        });
+        let dictionary = self.view.table(ViewPart::Generators);
+        if self.reads_in_place() {
+            return self.bumps.abreast(&[], dictionary.floats(), out);
+        }
+        self.visit::<false>(dictionary, |start, features| out.tail_mut(start).copy_from(features));
     }
 
     /// Adds the view's share of the scores under a folded read-out, and says whether the cone is in range.
@@ -131,6 +147,12 @@ impl<'m, 's, T: Real> TimedCone<'m, 's, T> {
             vector::add(gap, -T::one(), self.origin);
             encode_row(gap, T::one(), precision, row);
         }
+    }
+
+    /// Whether stored points are compared where they lie, with no copy.
+    #[inline(always)]
+    fn reads_in_place(&self) -> bool {
+        HAS_VECTORS && self.view.model.precision == Precision::Float
     }
 
     /// Visits the cone's similarities to the points of a table, a block at a time, with each block's first row.

@@ -30,6 +30,8 @@ pub const MAX_RANK: usize = 256;
 pub const MAX_CLASSES: usize = 1 << 16;
 /// The most views in a model.
 pub const MAX_VIEWS: usize = 6;
+/// The most axes of a timed view. With the length that they leave out and the time, they make points of 32 values.
+pub const MAX_TIMED_AXES: usize = 30;
 
 /// How a model stores its weights.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -122,7 +122,7 @@ impl<'m, 'a, T: Real> SignalStream<'m, 'a, T> {
 }
 
 /// Weighs each level, and takes the `root` of the `magnitudes` values after it.
-fn compress<T: Real>(features: &mut [T], magnitudes: usize, root: fn(f32) -> f32) {
+fn compress<T: Real>(features: &mut [T], magnitudes: usize, root: impl Fn(f32) -> f32) {
     for channel in features.rows_mut(1 + magnitudes) {
         let (level, magnitudes) = channel.cut_mut(1);
         vector::scale(level, T::from_f32(LEVEL));

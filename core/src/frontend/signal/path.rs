@@ -57,27 +57,29 @@ pub(super) fn describe<T: Real>(
     smooth(course, channels);
     set_clock(course, channels, style.travel, clock);
 
-    out.fill(T::zero());
-    for moment in 0..CONTEXT {
-        let (shift, mut step) = (GAP * (moment as f32 - (CONTEXT - 1) as f32 / 2.0), 0);
-        for (index, generator) in out.rows_mut(CONTEXT * channels).enumerate() {
-            let time = (index as f32 + 0.5) / GENERATORS as f32 + shift;
-            let time = T::from_f32(time).max(T::zero()).min(T::one());
-            while step < STEPS - 2 && clock.at(step + 1) < time {
-                step += 1;
+    let (local, offset) = (T::from_f32(style.local / CONTEXT as f32), T::from_f32(style.offset));
+    let mut steps = [0; CONTEXT];
+    for (index, generator) in out.rows_mut(CONTEXT * channels).enumerate() {
+        let mut shares = [T::zero(); CONTEXT];
+        for (moment, (step, share)) in steps.iter_mut().zip(&mut shares).enumerate() {
+            let shift = GAP * (moment as f32 - (CONTEXT - 1) as f32 / 2.0);
+            let time =
+                T::from_f32((index as f32 + 0.5) / GENERATORS as f32 + shift).max(T::zero()).min(T::one());
+            while *step < STEPS - 2 && clock.at(*step + 1) < time {
+                *step += 1;
             }
-            let share = (time - clock.at(step)) / (clock.at(step + 1) - clock.at(step));
-            let values = generator.tail_mut(moment * channels).head_mut(channels);
-            vector::add(values, T::one() - share, course.tail(step * channels));
-            vector::add(values, share, course.tail((step + 1) * channels));
+            *share = (time - clock.at(*step)) / (clock.at(*step + 1) - clock.at(*step));
         }
-    }
-    for generator in out.rows_mut(CONTEXT * channels) {
         for (channel, &mean) in mean.iter().enumerate() {
-            let places = (0..CONTEXT).map(|moment| moment * channels + channel);
-            let sum = places.clone().fold(T::zero(), |sum, place| sum + generator.at(place));
-            let shift = T::from_f32(style.offset) * mean - T::from_f32(style.local / CONTEXT as f32) * sum;
-            places.for_each(|place| generator.update(place, |value| *value += shift));
+            let mut values = shares;
+            for (value, step) in values.iter_mut().zip(steps) {
+                let from = course.at(step * channels + channel);
+                *value = from + *value * (course.at((step + 1) * channels + channel) - from);
+            }
+            let shift = offset * mean - local * values.iter().fold(T::zero(), |sum, &value| sum + value);
+            for (moment, value) in values.into_iter().enumerate() {
+                generator.put(moment * channels + channel, value + shift);
+            }
         }
     }
     Ok(())
@@ -85,10 +87,12 @@ pub(super) fn describe<T: Real>(
 
 /// Takes each channel's mean out of the course and into `mean`, and scales all channels together.
 fn normalize<T: Real>(course: &mut [T], mean: &mut [T], limit: f32) {
-    let loud = T::from_f32(LOUD * limit * LOUD * limit);
-    mean.fill(T::zero());
-    course.rows(mean.len()).for_each(|step| vector::add(mean, T::from_f32(1.0 / STEPS as f32), step));
-    course.rows_mut(mean.len()).for_each(|step| vector::add(step, -T::one(), mean));
+    let (channels, loud) = (mean.len(), T::from_f32(LOUD * limit * LOUD * limit));
+    for (channel, mean) in mean.iter_mut().enumerate() {
+        let places = (0..STEPS).map(|step| step * channels + channel);
+        *mean = places.clone().fold(T::zero(), |sum, place| sum + course.at(place)) / T::from_usize(STEPS);
+        places.for_each(|place| course.update(place, |value| *value -= *mean));
+    }
     let variance = T::dot(course, course) / T::from_usize(course.len());
     vector::scale(course, T::one() / (variance.min(loud * loud / variance) + T::from_f32(STILL)).sqrt());
 }
@@ -111,8 +115,7 @@ fn set_clock<T: Real>(course: &[T], channels: usize, travel: f32, clock: &mut [T
     clock.put(0, T::zero());
     let moves = course.rows(channels).zip(course.rows(channels).skip(1));
     for (place, (from, to)) in clock.tail_mut(1).iter_mut().zip(moves) {
-        let square = from.iter().zip(to).fold(T::zero(), |sum, (&a, &b)| sum + (a - b) * (a - b));
-        distance += square.sqrt() + least;
+        distance += vector::squared_distance(from, to).sqrt() + least;
         *place = distance;
     }
     for (step, place) in clock.iter_mut().enumerate() {

@@ -59,6 +59,7 @@ pub(super) fn advance<T: Real>(windows: &mut [T], window: usize) {
 }
 
 /// Turns a mean power into a feature: the cube root of the magnitude.
+#[inline]
 pub(super) fn root(power: f32) -> f32 {
     cube_root(scaled_square_root(power) / ROOT_SCALE)
 }

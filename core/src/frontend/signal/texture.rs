@@ -39,6 +39,7 @@ pub(super) fn add_frame<T: Real>(
 }
 
 /// Turns a mean magnitude into a feature.
+#[inline]
 pub(super) fn root(magnitude: f32) -> f32 {
     cube_root(magnitude)
 }

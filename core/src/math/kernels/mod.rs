@@ -24,6 +24,9 @@ pub(crate) use integer as single;
 #[cfg(not(soft_float))]
 pub(crate) use simd as single;
 
+/// Whether the processor has vector registers, as a host does.
+pub(crate) const HAS_VECTORS: bool = BLOCK > 1;
+
 /// Runs `work` compiled for the processor's widest vectors, so that plain loops in it use them.
 ///
 /// This reaches only what is inlined into it: mark the closure and its callees `#[inline(always)]`.

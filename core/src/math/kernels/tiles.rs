@@ -166,6 +166,17 @@ pub(super) fn combine<T: Real, L: Lanes<T>>(
         in_bands!(L, weights.count(), combine_tile::<_, _, _>(lanes, weights, b, span, out, stride));
         start += COLUMNS * L::WIDTH;
     }
+    if start + 2 * L::WIDTH <= b.dimension() {
+        // Tall tiles keep as many sums going as wide ones.
+        let (span, mut row) = (Span::<2>(start), 0);
+        while row + SQUARE <= weights.count() {
+            row += combine_tile::<SQUARE, 2, _, _>(lanes, weights, b, span, out, stride, row);
+        }
+        let (rest, out) =
+            (weights.slice(row..usize::MAX), out.get_mut(row.saturating_mul(stride)..).unwrap_or_default());
+        in_bands!(L, rest.count(), combine_tile::<_, _, _>(lanes, rest, b, span, out, stride));
+        start += 2 * L::WIDTH;
+    }
     while start < b.dimension() {
         let span = Span::<1>(start.min(b.dimension() - L::WIDTH));
         in_bands!(L, weights.count(), combine_tile::<_, _, _>(lanes, weights, b, span, out, stride));
