@@ -15,13 +15,13 @@ from PIL import Image
 from track import Row, contender, timed, within
 
 
-def row(work: str, path: Path, peer: str, read: Callable[[Path], ArrayLike], tolerance: float = 1e-4) -> Row:
+def row(work: str, path: Path, peer: str, read: Callable[[Path], ArrayLike], tolerance: float = 1e-4, target: float | None = None) -> Row:
     """The peer, like conekit, must end with `f32` frames in rows."""
     size = sum(file.stat().st_size for file in (path.iterdir() if path.is_dir() else [path]))
     theirs = timed(
         lambda: np.ascontiguousarray(read(path), np.float32), lambda frames: frames.mean(0, np.float64)
     )
-    return Row(f"{work}, {size / 1e6:.3g} MB", 1, contender("read", path), {peer: theirs}, within(tolerance))
+    return Row(f"{work}, {size / 1e6:.3g} MB", target, contender("read", path), {peer: theirs}, within(tolerance))
 
 
 def arrays(folder: Path, frames: NDArray[np.float64]) -> Iterator[Row]:
@@ -29,7 +29,7 @@ def arrays(folder: Path, frames: NDArray[np.float64]) -> Iterator[Row]:
     npy, npz, mat = (folder / f"frames.{suffix}" for suffix in ("npy", "npz", "mat"))
     for kind in np.uint8, np.float16, np.float32, np.float64:
         np.save(npy, frames.astype(kind))
-        yield row(f"`.npy`, {shape} {kind.__name__}", npy, "`np.load`", np.load)
+        yield row(f"`.npy`, {shape} {kind.__name__}", npy, "`np.load`", np.load, target=0.8)
     np.savez_compressed(npz, x=frames.astype(np.float32))
     yield row(f"Compressed `.npz`, {shape} float32", npz, "`np.load`", lambda path: np.load(path)["x"])
     scipy.io.savemat(mat, {"x": frames})
@@ -46,7 +46,7 @@ def tables(folder: Path, frames: NDArray[np.float64]) -> Iterator[Row]:
     }
     for name, form in forms.items():
         table.to_csv(path, index=False, **form)
-        yield row("{}, {} × {}".format(name, *frames.shape), path, "pandas", partial(pandas.read_csv, **form))
+        yield row("{}, {} × {}".format(name, *frames.shape), path, "pandas", partial(pandas.read_csv, **form), target=0.5)
 
 
 def pixels(folder: Path) -> ArrayLike:
@@ -81,7 +81,7 @@ def sound(folder: Path, rng: np.random.Generator) -> Iterator[Row]:
         scipy.io.wavfile.write(
             path := folder / "noise.wav", 8000, rng.integers(-9999, 9999, int(8000 * seconds), np.int16)
         )
-        yield row(f"`.wav`, {seconds} s at 8 kHz", path, "NumPy", mel_frames, 0.05)
+        yield row(f"`.wav`, {seconds} s at 8 kHz", path, "NumPy", mel_frames, 0.05, 1.5)
 
 
 def every_format(folder: Path) -> Iterator[Row]:

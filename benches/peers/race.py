@@ -16,8 +16,10 @@ from sklearn.exceptions import ConvergenceWarning
 
 import commands
 import formats
+import interfaces
 import library
 import package
+import streams
 from track import HEATS, Row, best_laps, contender, median_laps
 
 ROWS: dict[str, Callable[[Path], Iterable[Row]]] = {
@@ -31,6 +33,7 @@ ROWS: dict[str, Callable[[Path], Iterable[Row]]] = {
     "csv": library.read_csv,
     "formats": formats.every_format,
     "threads": commands.two_threads,
+    "watch": streams.watch,
     "python-nnls": package.python_nnls,
     "python-classify": partial(package.signals, "classify"),
     "python-train": partial(package.signals, "train"),
@@ -41,13 +44,13 @@ MEAN_TARGETS = {"python-classify": 10, "python-train": 5}
 
 def duration(seconds: float) -> str:
     scale, unit = (1e6, "µs") if seconds < 1e-3 else (1e3, "ms") if seconds < 1 else (1, "s")
-    return f"{seconds * scale:.3g} {unit}"
+    return f"{float(f'{seconds * scale:.3g}'):,g} {unit}"
 
 
 def against(ratio: float, target: float | None) -> str:
     """The cells of a ratio and its target."""
-    aim = "" if target is None else f"{target:g}×" + ("" if ratio >= target else ", **missed**")
-    return f"{ratio:.{1 if ratio < 100 else 0}f}× | {aim}"
+    aim = "" if target is None else f"{target:,g}×" + ("" if ratio >= target else ", **missed**")
+    return f"{ratio:,.{1 if ratio < 100 else 0}f}× | {aim}"
 
 
 def print_row(row: Row) -> tuple[float, bool]:
@@ -86,8 +89,21 @@ def print_kernel() -> None:
     print(f"a second: {rate / most:.0%} of the measured peak of {most:.1f}.")
 
 
+def print_interfaces(folder: Path) -> bool:
+    """Prints each feature's time through each interface. Returns whether they all gave the same answers."""
+    print(f"\n| Work | {' | '.join(interfaces.NAMES)} |\n|---|{'--:|' * len(interfaces.NAMES)}")
+    c_library, agreed = interfaces.c_library(folder), True
+    for case in interfaces.cases():
+        laps = best_laps(*interfaces.runners(case, c_library, folder))
+        agrees = len({lap.answer.item() for lap in laps}) == 1
+        times = " | ".join(duration(lap.seconds) for lap in laps)
+        print(f"| {case.name}{'' if agrees else ', **disagree**'} | {times} |", flush=True)
+        agreed &= agrees
+    return agreed
+
+
 def main() -> int:
-    names = [*ROWS, "kernel"]
+    names = [*ROWS, "interfaces", "kernel"]
     parser = argparse.ArgumentParser(prog="benches/race", description=__doc__)
     parser.add_argument("rows", nargs="*", default=names, help=f"any of {', '.join(names)}; all by default")
     chosen = parser.parse_args().rows
@@ -108,6 +124,9 @@ def main() -> int:
             print(
                 f"| The geometric mean of those {len(results)} | | | {against(mean, MEAN_TARGETS[name])} | |"
             )
+    if "interfaces" in chosen:
+        with tempfile.TemporaryDirectory() as folder:
+            agreed.append(print_interfaces(Path(folder)))
     if "kernel" in chosen:
         print_kernel()
     return 0 if all(agreed) else 1

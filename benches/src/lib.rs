@@ -1,6 +1,7 @@
 //! Shared pieces of the benchmarks.
 
 pub mod data;
+pub mod interfaces;
 pub mod stage;
 
 use std::hint::black_box;

@@ -6,8 +6,8 @@ use std::hint::black_box;
 
 use conekit::cone::{Comparer, Cone, Search};
 use conekit::input::{ReadOptions, read_matrix};
-use conekit::{Matrix, Real, Rows, Workspace, nmf, subspace};
-use conekit_benches::quickest;
+use conekit::{Matrix, Model, Real, Rows, Workspace, nmf, subspace};
+use conekit_benches::{interfaces, quickest};
 use conekit_core::Need;
 use ndarray::{ArrayView1, ArrayView2};
 use pulp::{Simd, WithSimd};
@@ -44,6 +44,12 @@ fn main() -> Result<()> {
         })?,
         ["nmf", sets, count, rank] => factorisations(heat, &stack(sets, count)?, rank.parse()?)?,
         ["read", file] => read(heat, file)?,
+        [layer @ ("core" | "library"), task, model, take] => {
+            let work = if layer == "core" { interfaces::core } else { interfaces::library };
+            let (seconds, answer) =
+                work(heat, task, &Model::open(model)?, &read_matrix(take, &ReadOptions::default())?)?;
+            (seconds, vec![answer as f64])
+        }
         ["products"] => products(heat)?,
         ["peak"] => quickest(heat, || vec![pulp::Arch::new().dispatch(Peak) as f64]),
         _ => return Err(format!("{task:?} is not a task").into()),
