@@ -1,10 +1,10 @@
-//! The factorisations that training needs, from faer.
-
-use std::ops::Range;
+//! The large products and the factorisations that training needs, from faer.
 
 use conekit_core::subspace::{normalize, orthonormalizer, orthonormalizer_need};
+use faer::linalg::matmul::matmul;
 use faer::linalg::solvers::Solve;
-use faer::{MatRef, Side};
+use faer::traits::RealField;
+use faer::{Accum, MatMut, MatRef, Par, Side};
 use rayon::prelude::*;
 
 use crate::{Matrix, Real, Result, Rows, TrainError, Workspace};
@@ -61,19 +61,29 @@ pub(crate) fn principal_axes(rows: &Matrix<f64>, limit: usize) -> Result<Matrix<
     Ok(combine(weights.rows(), sample.rows()))
 }
 
-/// Orthonormal rows that span `rows`, or their principal axes where that would take more than `limit`.
-pub(crate) fn spanning_axes(rows: &Matrix<f64>, limit: usize) -> Result<Matrix<f64>> {
-    let count = rows.count();
-    if count > limit.min(rows.dimension()).min(LARGEST) {
-        return principal_axes(rows, limit);
-    }
-    let (gram, mut weights) = (symmetric_products(rows.rows(), rows.rows()), vec![0.0; count * count]);
-    let mut workspace = Workspace::default();
-    let weights = orthonormalizer(gram.rows(), &mut weights, workspace.lend(orthonormalizer_need(count)))?;
-    let axes = combine(weights, rows.rows());
-    // Nearly dependent rows take large weights, whose rounding skews the axes. A second pass mends that.
-    let skewed = weights.iter().flatten().any(|weight| weight.abs() > 1e3);
-    if skewed { spanning_axes(&axes, limit) } else { Ok(axes) }
+/// Orthonormal rows that span `rows`, or their principal axes where that would take more than `limit`; and the
+/// coordinates of `rows` on them.
+pub(crate) fn span(rows: &Matrix<f64>, limit: usize) -> Result<(Matrix<f64>, Matrix<f64>)> {
+    let axes = if rows.count() == 0 || rows.count() > limit.min(rows.dimension()).min(LARGEST) {
+        principal_axes(rows, limit)?
+    } else {
+        let gram = symmetric_products(rows.rows(), rows.rows());
+        let weights = spanning_weights(&gram)?;
+        let axes = combine(weights.rows(), rows.rows());
+        // Nearly dependent rows take large weights, whose rounding skews the axes. A second pass mends that.
+        if weights.values().iter().all(|weight| weight.abs() <= 1e3) {
+            return Ok((axes, products(gram.rows(), weights.rows())));
+        }
+        span(&axes, limit)?.0
+    };
+    let coordinates = products(rows.rows(), axes.rows());
+    Ok((axes, coordinates))
+}
+
+/// The weights that make an orthonormal basis of vectors with this Gram matrix, a row for each axis.
+pub(crate) fn spanning_weights(gram: &Matrix<f64>) -> Result<Matrix<f64>> {
+    let (mut weights, mut workspace) = (vec![0.0; gram.values().len()], Workspace::default());
+    Ok(orthonormalizer(gram.rows(), &mut weights, workspace.lend(orthonormalizer_need(gram.count())))?.into())
 }
 
 /// The rows x with S x = each row of `right`.
@@ -93,27 +103,20 @@ pub(crate) fn whitener(positive: &Matrix<f64>) -> Result<Matrix<f64>> {
 }
 
 /// Σ xxᵀ over the rows x.
-pub(crate) fn scatter<T: Real>(rows: Rows<T>) -> Matrix<f64> {
-    /// Short enough to stay in cache, and for `f32` sums to stay accurate.
-    const BLOCK: usize = 512;
+pub(crate) fn scatter<T: Real + RealField>(rows: Rows<T>) -> Matrix<f64> {
+    /// Short enough for `f32` sums to stay accurate.
+    const BLOCK: usize = 1024;
     let mut total = Matrix::zeros(rows.dimension(), rows.dimension());
     for start in (0..rows.count()).step_by(BLOCK) {
-        let block = rows.slice(start..start + BLOCK);
-        let band = |places: Range<usize>, out: &mut [T]| {
-            let columns = Matrix::from(block.columns(places.clone())).transposed();
-            T::combine(columns.rows(), block.columns(0..places.end), out, rows.dimension());
-        };
-        add(&mut total, 1.0, &in_bands(rows.dimension(), rows.dimension(), band));
+        let block = view(rows.slice(start..start + BLOCK));
+        add(&mut total, 1.0, &multiply(block.transpose(), block, true));
     }
     mirrored(total)
 }
 
 /// A Bᵀ, where that is known to be symmetric.
-pub(crate) fn symmetric_products<T: Real>(a: Rows<T>, b: Rows<T>) -> Matrix<T> {
-    let band = |band: Range<usize>, out: &mut [T]| {
-        T::products(a.slice(band.clone()), b.slice(0..band.end), out, b.count());
-    };
-    mirrored(in_bands(a.count(), b.count(), band))
+pub(crate) fn symmetric_products<T: Real + RealField>(a: Rows<T>, b: Rows<T>) -> Matrix<T> {
+    mirrored(multiply(view(a), view(b).transpose(), true))
 }
 
 /// The symmetric matrix that has this lower triangle.
@@ -125,26 +128,39 @@ fn mirrored<T: Real>(mut lower: Matrix<T>) -> Matrix<T> {
     lower
 }
 
-/// Rows a task takes of a large product. Results do not depend on it or on the number of threads.
-const BAND: usize = 32;
-
 /// A Bᵀ, in parallel.
-pub(crate) fn products<T: Real>(a: Rows<T>, b: Rows<T>) -> Matrix<T> {
-    in_bands(a.count(), b.count(), |band, out| T::products(a.slice(band), b, out, b.count()))
+pub(crate) fn products<T: Real + RealField>(a: Rows<T>, b: Rows<T>) -> Matrix<T> {
+    multiply(view(a), view(b).transpose(), false)
 }
 
 /// W B, in parallel.
-pub(crate) fn combine<T: Real>(weights: Rows<T>, b: Rows<T>) -> Matrix<T> {
-    in_bands(weights.count(), b.dimension(), |band, out| {
-        T::combine(weights.slice(band), b, out, b.dimension())
-    })
+pub(crate) fn combine<T: Real + RealField>(weights: Rows<T>, b: Rows<T>) -> Matrix<T> {
+    multiply(view(weights), view(b), false)
 }
 
-fn in_bands<T: Real>(count: usize, width: usize, fill: impl Fn(Range<usize>, &mut [T]) + Sync) -> Matrix<T> {
-    let mut out = Matrix::zeros(count, width);
-    let bands = out.values_mut().par_chunks_mut(BAND * width.max(1)).enumerate();
-    bands.for_each(|(band, out)| fill(band * BAND..count.min((band + 1) * BAND), out));
-    out
+/// Aᵀ B, in parallel.
+pub(crate) fn transposed_product(a: Rows<f64>, b: Rows<f64>) -> Matrix<f64> {
+    multiply(view(a).transpose(), view(b), false)
+}
+
+/// Adds `factor` × A B.
+pub(crate) fn add_product(total: &mut Matrix<f64>, factor: f64, a: &Matrix<f64>, b: &Matrix<f64>) {
+    let total = MatMut::from_row_major_slice_mut(total.values_mut(), a.count(), b.dimension());
+    matmul(total, Accum::Add, view(a), view(b), factor, Par::Seq);
+}
+
+/// A B, or if it is `symmetric` its lower triangle and some entries above that.
+fn multiply<T: Real + RealField>(a: MatRef<T>, b: MatRef<T>, symmetric: bool) -> Matrix<T> {
+    /// The rows that a task takes. Results do not depend on the number of threads.
+    const BAND: usize = 96;
+    let (mut product, width) = (Matrix::zeros(a.nrows(), b.ncols()), b.ncols().max(1));
+    product.values_mut().par_chunks_mut(BAND * width).enumerate().for_each(|(band, values)| {
+        let (top, height) = (band * BAND, values.len() / width);
+        let columns = if symmetric { top + height } else { width };
+        let out = MatMut::from_row_major_slice_mut(values, height, width).subcols_mut(0, columns);
+        matmul(out, Accum::Replace, a.subrows(top, height), b.subcols(0, columns), T::one(), Par::Seq);
+    });
+    product
 }
 
 /// The rows of all the blocks, in order.
@@ -196,6 +212,8 @@ pub(crate) fn trace(matrix: &Matrix<f64>) -> f64 {
     matrix.rows().iter().enumerate().map(|(index, row)| row[index]).sum()
 }
 
-pub(crate) fn view(matrix: &Matrix<f64>) -> MatRef<'_, f64> {
-    MatRef::from_row_major_slice(matrix.values(), matrix.count(), matrix.dimension())
+/// The rows of a matrix, or a run of them, as faer takes them.
+pub(crate) fn view<'a, T: Real>(rows: impl Into<Rows<'a, T>>) -> MatRef<'a, T> {
+    let rows = rows.into();
+    MatRef::from_row_major_slice(rows.contiguous().unwrap_or_default(), rows.count(), rows.dimension())
 }

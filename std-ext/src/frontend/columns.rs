@@ -8,7 +8,7 @@ use std::fmt;
 use rayon::prelude::*;
 
 use crate::linalg::evenly;
-use crate::{Matrix, Set};
+use crate::{Matrix, Real, Set};
 
 /// Enough frames to place a column's quantiles.
 const SAMPLED_FRAMES: usize = 2048;
@@ -137,6 +137,8 @@ fn fence([low, high]: [f32; 2], widths: f32) -> [f32; 2] {
 
 /// Returns each column's median and bulk, over a sample of the frames.
 fn quantiles(classes: &[Vec<&Matrix>]) -> Vec<(f32, [f32; 2])> {
+    /// The columns that are gathered at a time: a cache line of each frame.
+    const COLUMNS: usize = 16;
     let mut frames = Vec::new();
     for sets in classes {
         let quota = SAMPLED_FRAMES.div_ceil(classes.len());
@@ -147,13 +149,29 @@ fn quantiles(classes: &[Vec<&Matrix>]) -> Vec<(f32, [f32; 2])> {
     let (count, features) = (frames.len(), frames[0].len());
     // Among a handful of frames, no value is too odd to be a class of its own.
     let tail = if count < 16 { 0 } else { (TAIL * count as f64).ceil() as usize };
-    let of_column = |values: &mut Vec<f32>, column: usize| {
-        values.clear();
-        values.extend(frames.iter().map(|frame| frame[column]));
-        let mut ranked = |rank: usize| *values.select_nth_unstable_by(rank, f32::total_cmp).1;
-        (ranked(count / 2), [ranked(tail), ranked(count - 1 - tail)])
+    let of_block = |first: usize| {
+        let width = COLUMNS.min(features - first);
+        let mut keys = vec![0; width * count];
+        for (row, frame) in frames.iter().enumerate() {
+            let places = keys[row..].iter_mut().step_by(count);
+            places.zip(&frame[first..]).for_each(|(key, value)| *key = ordered(value.to_bits() as i32));
+        }
+        Vec::from_iter(keys.chunks_mut(count).map(|keys| {
+            let (below, &mut median, above) = keys.select_nth_unstable(count / 2);
+            let ranked = |keys: &mut [i32], rank| {
+                if keys.is_empty() { median } else { *keys.select_nth_unstable(rank).1 }
+            };
+            let keys = [median, ranked(below, tail), ranked(above, above.len().saturating_sub(tail + 1))];
+            let [median, low, high] = keys.map(|key| f32::from_bits(ordered(key) as u32));
+            (median, [low, high])
+        }))
     };
-    (0..features).into_par_iter().with_min_len(16).map_init(Vec::new, of_column).collect()
+    (0..features).into_par_iter().step_by(COLUMNS).flat_map_iter(of_block).collect()
+}
+
+/// Turns the bits of a float into an integer of the same order, which is quicker to compare, or back again.
+fn ordered(bits: i32) -> i32 {
+    bits ^ (bits >> 31 & i32::MAX)
 }
 
 impl Moments {
@@ -161,19 +179,25 @@ impl Moments {
         let (lows, highs): (Vec<f32>, Vec<f32>) = bulks.iter().map(|&bulk| fence(bulk, 1.0).into()).unzip();
         let width = centres.len();
         let [mut mean, mut magnitude, mut square, mut lagged, mut previous] =
-            [(); 5].map(|()| vec![0.0; width]);
-        for frame in set.rows().iter() {
-            let (frame, lows, highs) = (&frame[..width], &lows[..width], &highs[..width]);
-            for column in 0..width {
-                let x = f64::from(frame[column].max(lows[column]).min(highs[column]))
-                    - f64::from(centres[column]);
-                mean[column] += x;
-                magnitude[column] += x.abs();
-                square[column] += x * x;
-                lagged[column] += x * previous[column];
-                previous[column] = x;
+            [(); 5].map(|()| vec![0.0_f64; width]);
+        let add = |frame: &[f32]| {
+            let totals = mean
+                .iter_mut()
+                .zip(&mut magnitude)
+                .zip(square.iter_mut().zip(&mut lagged))
+                .zip(&mut previous);
+            let values = frame.iter().zip(centres).zip(lows.iter().zip(&highs));
+            for ((((mean, magnitude), (square, lagged)), previous), ((&value, &centre), (&low, &high))) in
+                totals.zip(values)
+            {
+                let x = f64::from(Real::min(Real::max(value, low), high)) - f64::from(centre);
+                *mean += x;
+                *magnitude += x.abs();
+                *square += x * x;
+                *lagged += x * std::mem::replace(previous, x);
             }
-        }
+        };
+        set.rows().iter().for_each(add);
         [&mut mean, &mut magnitude, &mut square]
             .into_iter()
             .flatten()

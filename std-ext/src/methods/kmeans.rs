@@ -1,10 +1,14 @@
 //! k-means by Lloyd's algorithm, from a start that is spread evenly over the points.
 
+use std::hint::select_unpredictable;
+
+use conekit_core::kernels::vectorize;
+
 use crate::linalg::stack;
 use crate::{Matrix, Real, Rows};
 
 /// The points that are compared with every centre at a time.
-const BLOCK: usize = 48;
+const BLOCK: usize = 32;
 
 /// Returns `count` centres after some `rounds`, or the points themselves if there are no more than that.
 pub(crate) fn centres(points: Rows<f32>, count: usize, rounds: usize) -> Matrix {
@@ -50,13 +54,18 @@ fn nearest(points: Rows<f32>, centres: Rows<f32>) -> Vec<usize> {
         let block = Matrix::from(points.slice(start..start + BLOCK)).transposed();
         f32::combine(centres, block.rows(), &mut products, BLOCK);
         let (mut best, mut most) = ([0u32; BLOCK], [f32::MIN; BLOCK]);
-        for ((centre, products), half) in (0..).zip(products.as_chunks::<BLOCK>().0).zip(&halves) {
-            for point in 0..BLOCK {
-                let closeness = products[point] - half;
-                best[point] = if closeness > most[point] { centre } else { best[point] };
-                most[point] = Real::max(most[point], closeness);
-            }
-        }
+        vectorize(
+            #[inline(always)]
+            || {
+                for ((centre, products), half) in (0..).zip(products.as_chunks::<BLOCK>().0).zip(&halves) {
+                    for point in 0..BLOCK {
+                        let closeness = products[point] - half;
+                        best[point] = select_unpredictable(closeness > most[point], centre, best[point]);
+                        most[point] = Real::max(most[point], closeness);
+                    }
+                }
+            },
+        );
         nearest.extend(best[..block.dimension()].iter().map(|&centre| centre as usize));
     }
     nearest

@@ -8,7 +8,7 @@ use crate::frontend::signal::{front_ends, standardisation};
 use crate::train::calibrate::HeldOut;
 use crate::train::examples::Examples;
 use crate::train::options::Options;
-use crate::train::timed::folded::FoldedView;
+use crate::train::timed::folded::{ENTRIES, FoldedView};
 use crate::train::timed::mixture::{self, Mixture};
 use crate::train::timed::space::{Focus, TimedTakes};
 use crate::{Method, Model, Result};
@@ -26,9 +26,8 @@ const FOCUSES: [Focus; 4] = [
 const LIMIT: f32 = 6.0;
 /// The most axes of a view, and the fewer that a budget may take. The most make points of 16 values.
 const AXES: [usize; 5] = [14, 10, 6, 3, 1];
-/// The entries of a dictionary for each class, and their least and most in all.
+/// The entries of a dictionary for each class.
 const ENTRIES_A_CLASS: usize = 16;
-const ENTRIES: [usize; 2] = [192, 1024];
 /// The least that a budget stops at. The next half as many again would cost a device much time, and gain little.
 const SMALL_ENTRIES: usize = 128;
 /// The entries with which a budget ranks the views.

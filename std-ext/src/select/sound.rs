@@ -12,6 +12,7 @@ use crate::train::examples::Examples;
 use crate::train::options::{Options, Order};
 use crate::train::recipe::KERNEL_CLASSES;
 use crate::train::sound::{Corpus, Studio, bands};
+use crate::train::timed::folded::ENTRIES;
 use crate::train::timed::mixture::{self, Mixture};
 use crate::train::timed::space::timed_view;
 use crate::{Method, Preprocessing, Result};
@@ -22,9 +23,8 @@ use crate::{Method, Preprocessing, Result};
 const VIEWS: [[f32; 3]; 3] = [[0.01, 0.5, 0.4], [0.004, 0.2, 0.6], [0.03, 0.8, 0.3]];
 /// The axes of a view, which make points of 16 values.
 const AXES: usize = 14;
-/// The entries of a dictionary for each class, and their least and most in all.
+/// The entries of a dictionary for each class.
 const ENTRIES_A_CLASS: usize = 48;
-const ENTRIES: [usize; 2] = [192, 1024];
 /// With fewer entries than this for each class, a view is not worth having.
 const FEWEST_A_CLASS: usize = 4;
 /// Views that miss no more than this share of held-out takes leave an orderless one nothing to gain.

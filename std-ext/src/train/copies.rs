@@ -29,17 +29,15 @@ pub(super) struct Sketch {
 }
 
 impl Sketch {
-    /// Sketches a set, given a function that standardises the value in a column.
-    pub fn of(frames: &Matrix, standardise: impl Fn(usize, f32) -> f32) -> Self {
-        let row = |index: usize| frames.row((2 * index + 1) * frames.count() / (2 * FRAMES));
-        let sampled = Matrix::from_fn(FRAMES, frames.dimension(), |index, column| {
-            standardise(column, row(index)[column])
-        });
+    /// Sketches a set, given a function that returns some of its rows, standardised.
+    pub fn of(frames: &Matrix, standardised: impl Fn(&mut dyn Iterator<Item = usize>) -> Matrix) -> Self {
+        let sampled =
+            standardised(&mut (0..FRAMES).map(|index| (2 * index + 1) * frames.count() / (2 * FRAMES)));
         let (mut values, mut rng) = ([0.0; LENGTH], fastrand::Rng::with_seed(0));
         for run in sampled.values().chunks(LENGTH) {
             let signs = rng.u32(..);
             for (bit, (sum, &value)) in values.iter_mut().zip(run).enumerate() {
-                *sum += if signs >> bit & 1 == 0 { value } else { -value };
+                *sum += f32::from_bits(value.to_bits() ^ (signs >> bit << 31));
             }
         }
         let deviations = crate::linalg::deviations(sampled.rows(), &[]);

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use super::copies::{Sketch, originals};
 use crate::frontend::columns::Columns;
 use crate::input::Recording;
-use crate::linalg::evenly;
-use crate::{Dataset, Matrix, Method, Preprocessing, Result, Set, TrainError};
+use crate::linalg::{evenly, stack};
+use crate::{Dataset, Matrix, Method, Preprocessing, Real, Result, Rows, Set, TrainError};
 
 /// Enough sets to estimate the statistics of a column.
 const MEASURED_SETS: usize = 1024;
@@ -198,20 +198,26 @@ fn measured<'a>(classes: impl ExactSizeIterator<Item = Vec<&'a Matrix>>) -> Vec<
 fn families<'a>(sets: &[&'a Set], class: usize, first_family: usize, columns: &Columns) -> Vec<Example<'a>> {
     /// Coarse enough that the levels of equal sets tie in any unit, whatever their rounding.
     const STEPS_A_DEVIATION: f32 = 1024.0;
-    let fences: Vec<_> = columns.fences().collect();
+    let (lows, highs): (Vec<f32>, Vec<f32>) = columns.fences().map(<(f32, f32)>::from).unzip();
     let scales: Vec<f64> =
         columns.deviations.iter().map(|&it| if it > 0.0 { it.recip() } else { 0.0 }).collect();
-    let standardise = |column: usize, value: f32| {
-        let [low, high] = fences[column];
-        ((f64::from(value.max(low).min(high)) - columns.means[column]) * scales[column]) as f32
+    let standardised = |frames: &Matrix, rows: &mut dyn Iterator<Item = usize>| {
+        let mut sample = stack(rows.map(|row| Rows::single(frames.row(row))));
+        for row in sample.rows_mut() {
+            let statistics = lows.iter().zip(&highs).zip(columns.means.iter().zip(&scales));
+            for (value, ((&low, &high), (mean, scale))) in row.iter_mut().zip(statistics) {
+                *value = ((f64::from(Real::min(Real::max(*value, low), high)) - mean) * scale) as f32;
+            }
+        }
+        sample
     };
     let describe = |&set: &&'a Set| {
-        let rows = evenly(set.frames.count(), 256).map(|row| set.frames.row(row));
-        let sum = |frame: &[f32]| {
-            frame.iter().enumerate().map(|(column, &it)| standardise(column, it)).sum::<f32>()
-        };
-        let level = rows.clone().map(sum).sum::<f32>() / (rows.count() * scales.len()) as f32;
-        ((STEPS_A_DEVIATION * level).round() as i64, set, Sketch::of(&set.frames, standardise))
+        let sample = standardised(&set.frames, &mut evenly(set.frames.count(), 256));
+        let means =
+            Matrix::combine(Rows::single(&vec![1.0 / sample.count() as f32; sample.count()]), sample.rows());
+        let level = means.values().iter().sum::<f32>() / scales.len() as f32;
+        let sketch = Sketch::of(&set.frames, |rows| standardised(&set.frames, rows));
+        ((STEPS_A_DEVIATION * level).round() as i64, set, sketch)
     };
     let mut described: Vec<_> = sets.par_iter().map(describe).collect();
     described.sort_by_key(|&(level, ..)| level);

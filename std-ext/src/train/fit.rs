@@ -7,7 +7,7 @@ use super::cache::ConeCache;
 use super::recipe::{DISCRIMINANT_DIMENSIONS, Projection, Recipe, ViewRecipe};
 use super::{class_spans, readout};
 use crate::linalg::{principal_axes, stack};
-use crate::methods::discriminant::{self, Gaps, Scatter};
+use crate::methods::discriminant::{self, Gaps, Rivals, Scatter};
 use crate::methods::kernel::{self, Geometry};
 use crate::methods::whiten;
 use crate::model::writer::ModelWriter;
@@ -79,7 +79,10 @@ impl FittedView {
         } else {
             references.iter().map(|(cone, class)| (cone, class)).unzip()
         };
-        let projection = projection(&recipe.views[index], &spanning, &classes)?;
+        let rivals = cones
+            .rivals(members)
+            .filter(|_| !recipe.readout.is_kernel() && references.len() == members.len());
+        let projection = projection(&recipe.views[index], &spanning, &classes, rivals)?;
 
         let mut view = cones.fitted(&recipe.views[index].view);
         view.space =
@@ -95,7 +98,12 @@ impl FittedView {
 }
 
 /// Returns the rows that project cones into the space of comparison, unless that is the features' own.
-fn projection(recipe: &ViewRecipe, cones: &[&OwnedCone], classes: &[usize]) -> Result<Option<Matrix>> {
+fn projection(
+    recipe: &ViewRecipe,
+    cones: &[&OwnedCone],
+    classes: &[usize],
+    rivals: Option<Rivals>,
+) -> Result<Option<Matrix>> {
     let generators: Vec<_> = cones.iter().map(|cone| cone.generators.rows()).collect();
     if generators.iter().all(|cone| cone.count() == 0) {
         return Err(TrainError::AllZero.into());
@@ -115,7 +123,7 @@ fn projection(recipe: &ViewRecipe, cones: &[&OwnedCone], classes: &[usize]) -> R
         Projection::PairGaps { weighted: false } => Gaps::Pairs,
         Projection::PairGaps { weighted: true } => Gaps::WeightedPairs,
     };
-    let scatter = Scatter::new(&generators, classes, gaps, recipe.axes)?;
+    let scatter = Scatter::with_rivals(&generators, classes, gaps, recipe.axes, rivals)?;
     let space = scatter.discriminant()?;
     // The papers keep the rank of Sb. Where that leaves two cones no room for their angles, keep the rest too.
     let roomy = space.rank() >= recipe.view.reference_rank + recipe.view.cone.rank();

@@ -1,12 +1,12 @@
 //! Discriminant spaces: directions in which the gaps between cones are large and each cone is narrow
 //! (eq. 9-18), and the generalized difference subspace of CMSM.
 
-mod gaps;
+mod joint;
+mod rivals;
 
-use rayon::prelude::*;
-
+pub(crate) use self::rivals::Rivals;
 use crate::linalg::{
-    Eigen, add_ridge, combine, deviations, principal_axes, products, scatter, spanning_axes, stack,
+    Eigen, add_ridge, combine, deviations, principal_axes, products, scatter, span, stack,
     symmetric_products, trace, unit_rows, whitener,
 };
 use crate::{Matrix, Result, Rows};
@@ -67,20 +67,34 @@ impl Scatter {
     ///
     /// Fails unless there is a class for each cone, and the cones are finite, of one dimension and not all zero.
     pub fn new(cones: &[Rows<f32>], classes: &[usize], gaps: Gaps, most_axes: usize) -> Result<Self> {
-        let (cones, classes) = nonzero_cones(cones, classes)?;
-        let axes = spanning_axes(&stack(cones.iter().map(Matrix::rows)).cast(), most_axes)?;
-        let narrow_axes = axes.cast::<f32>();
-        let cones: Vec<_> =
-            cones.par_iter().map(|cone| Matrix::products(cone.rows(), narrow_axes.rows())).collect();
+        Self::with_rivals(cones, classes, gaps, most_axes, None)
+    }
+
+    /// Computes the scatters, given the cones' `rivals` if those are known. It fails as [`new`](Self::new) does.
+    pub(crate) fn with_rivals(
+        cones: &[Rows<f32>],
+        classes: &[usize],
+        gaps: Gaps,
+        most_axes: usize,
+        rivals: Option<Rivals>,
+    ) -> Result<Self> {
+        let units = unit_cones(cones, classes)?;
+        let (axes, coordinates) = span(&stack(units.iter().map(Matrix::rows)).cast(), most_axes)?;
+        let mut end = 0;
+        let in_span = |cone: &Matrix| {
+            end += cone.count();
+            Matrix::from(coordinates.rows().slice(end - cone.count()..end))
+        };
+        let cones: Vec<_> = units.iter().map(in_span).collect();
         let spreads: Vec<_> = cones.iter().map(|cone| deviations(cone.rows(), &[])).collect();
-        let spreads = stack(spreads.iter().map(Matrix::rows));
-        let within = scatter(spreads.rows());
-        let rank = (spreads.count() - cones.len()).clamp(1, axes.count());
+        let within = scatter(stack(spreads.iter().map(Matrix::rows)).rows());
+        let rank =
+            cones.iter().map(|cone| cone.count().saturating_sub(1)).sum::<usize>().clamp(1, axes.count());
         let between = match gaps {
-            Gaps::Joint => gaps::joint(&cones)?,
-            Gaps::Pairs | Gaps::WeightedPairs => {
-                gaps::pairwise(&cones, &classes, gaps == Gaps::WeightedPairs)?
-            }
+            Gaps::Joint => joint::between(cones)?,
+            Gaps::Pairs | Gaps::WeightedPairs => rivals
+                .map_or_else(|| Rivals::new(&units, classes), Ok)?
+                .scatter(&cones, gaps == Gaps::WeightedPairs),
         };
         Ok(Self { ridge: (RIDGE * trace(&within) / rank as f64).max(LEAST_RIDGE), axes, between, within })
     }
@@ -130,18 +144,21 @@ pub fn difference_axes(bases: &[Rows<f32>], most_axes: usize) -> Result<Matrix> 
     Ok(principal_axes(&stack(bases.iter().copied()).cast(), most_axes)?.cast())
 }
 
-/// The cones that are more than the origin, with unit generators, and their classes.
-fn nonzero_cones(cones: &[Rows<f32>], classes: &[usize]) -> Result<(Vec<Matrix>, Vec<usize>)> {
+/// Returns the cones with unit generators, and without those that are zero.
+fn unit_cones(cones: &[Rows<f32>], classes: &[usize]) -> Result<Vec<Matrix>> {
     if cones.len() != classes.len() {
         return Err(conekit_core::Error::Dimension { expected: cones.len(), found: classes.len() }.into());
     }
-    let mut nonzero = (Vec::new(), Vec::new());
-    for (&cone, &class) in cones.iter().zip(classes).filter(|(cone, _)| cone.count() > 0) {
+    for cone in cones.iter().filter(|cone| cone.count() > 0) {
         let (expected, found) = (cones[0].dimension(), cone.check()?.dimension());
         if expected != found {
             return Err(conekit_core::Error::Dimension { expected, found }.into());
         }
-        nonzero.extend(Some((unit_rows(cone), class)).filter(|(cone, _)| cone.count() > 0));
     }
-    if nonzero.0.is_empty() { Err(conekit_core::Error::Empty.into()) } else { Ok(nonzero) }
+    let units: Vec<_> = cones.iter().map(|&cone| unit_rows(cone)).collect();
+    if units.iter().all(|cone| cone.count() == 0) {
+        Err(conekit_core::Error::Empty.into())
+    } else {
+        Ok(units)
+    }
 }

@@ -14,6 +14,8 @@ use crate::train::examples::Examples;
 use crate::train::folds::{Fold, Folds};
 use crate::{Matrix, Real, Result, Rows};
 
+/// The least and most entries of a dictionary with no limit of size. They were chosen on signals and spoken digits.
+pub(crate) const ENTRIES: [usize; 2] = [192, 1024];
 /// The ridge λ. Cross-validation on signals was flat from 0.003 to 0.03.
 const RIDGE: f64 = 0.005;
 /// Added to each entry's similarity to itself, so that entries that coincide keep the weights finite.
@@ -135,7 +137,7 @@ pub(crate) fn held_out(ridge: &Ridge, examples: &Examples, folds: &Folds) -> Res
 fn kernel(points: &Matrix) -> Matrix<f64> {
     let points = points.cast::<f64>();
     let squares: Vec<_> = points.rows().iter().map(|point| f64::dot(point, point)).collect();
-    let mut kernel = Matrix::combine(points.rows(), points.transposed().rows());
+    let mut kernel = products(points.rows(), points.rows());
     for (index, (row, own)) in kernel.rows_mut().zip(&squares).enumerate() {
         row.iter_mut().zip(&squares).for_each(|(entry, other)| *entry = bump(own + other - 2.0 * *entry));
         row[index] += JITTER;
