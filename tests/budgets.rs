@@ -82,3 +82,10 @@ fn a_limit_works_with_one_set_a_class() {
         assert!(cost(&model)[0] <= 1000 && accuracy(&model, &test) >= 0.8, "{name}: {:?}", model.header());
     }
 }
+
+#[test]
+fn many_classes_fit_where_their_ridge_read_out_would_not() {
+    let [train, test] = [1, 2].map(|seed| conekit::synthetic::mixtures(100, &[1; 150], 6, seed));
+    let found = accuracy(&Trainer::new().max_size(16 * 1024).fit(&train).unwrap(), &test);
+    assert!(found >= 0.99, "{found}");
+}

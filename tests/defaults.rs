@@ -57,6 +57,20 @@ fn the_unit_and_offset_of_any_column_of_a_table_change_no_score() {
 }
 
 #[test]
+fn units_change_no_score_where_a_size_limit_pools_columns() {
+    let data = [noisy(96, &[6; 4], 1), noisy(96, &[5; 4], 2)];
+    let other = data
+        .each_ref()
+        .map(|data| changed(data, |_, column, value| value * [1024.0, 1.0, 0.125][column % 3]));
+    let [plain, other] = [data, other].map(|[train, test]| {
+        let model = Trainer::new().max_size(1800).fit(&train).unwrap();
+        assert!(model.header().views[0].front_end.pool() > 1);
+        scores(&model, &test)
+    });
+    assert!(agree(&plain, &other, 1e-4), "{plain:?} and {other:?}");
+}
+
+#[test]
 fn one_large_column_does_not_drown_a_wide_array() {
     let [train, test] = [noisy(300, &[4; 4], 1), noisy(300, &[10; 4], 2)].each_ref().map(with_barometer);
     assert_eq!(accuracy(&Trainer::new().fit(&train).unwrap(), &test), 1.0);

@@ -143,7 +143,8 @@ impl ViewPart {
                 Shape::words(spec.features, 2)
             }
             Self::Standardisation if view.normalisation.standardised => {
-                Shape::words(2, view.front_end.outputs())
+                let weights = if view.normalisation.weighted { spec.features } else { 0 };
+                Shape::words(1, view.front_end.outputs().saturating_mul(2).saturating_add(weights))
             }
             Self::Projection if matches!(view.space, Space::Projected { .. }) => {
                 Shape { rows: view.dimensions(), columns: view.cone_dimensions(), precision }

@@ -1,11 +1,14 @@
 //! What is done to a frame before it joins a cone: pool, standardise, lift.
 
+use core::iter;
+
+use crate::math::slice::Slice;
 use crate::spec::View;
 use crate::{Element, Real, Sample};
 
 /// Brings frames to the scale of a view's cone.
 ///
-/// Adjacent features are summed, each sum is shifted and scaled, and a constant is appended. The constant
+/// Adjacent features are weighted and summed, each sum is shifted and scaled, and a constant is appended. The constant
 /// lets a frame's length survive normalisation, and makes silence a direction like any other.
 #[derive(Clone, Copy, Debug)]
 pub struct Normaliser<'a> {
@@ -14,22 +17,30 @@ pub struct Normaliser<'a> {
     lift: f32,
     offsets: &'a [[u8; 4]],
     scales: &'a [[u8; 4]],
+    weights: Option<&'a [[u8; 4]]>,
 }
 
 impl<'a> Normaliser<'a> {
-    /// Returns the normaliser of a view, given its table of offsets and scales, which may be empty.
+    /// Returns the normaliser of a view, given its table of offsets, scales and weights, which may be empty.
     #[inline]
     pub fn new(view: &View, table: &'a [u8]) -> Self {
         let (pool, pooled) = (view.front_end.pool(), view.front_end.outputs());
-        let (offsets, scales) = table.as_chunks().0.split_at_checked(pooled).unwrap_or_default();
-        Self { pool, pooled, lift: view.normalisation.lift.unwrap_or(0.0), offsets, scales }
+        let (offsets, rest) = table.as_chunks().0.cut(pooled);
+        let (scales, weights) = rest.cut(pooled);
+        let weights = view.normalisation.weighted.then_some(weights);
+        Self { pool, pooled, lift: view.normalisation.lift.unwrap_or(0.0), offsets, scales, weights }
     }
 
     /// Writes the frame's new values to `out`.
     #[inline(always)]
     pub fn apply<T: Real, S: Sample<T>>(&self, frame: &[S], out: &mut [T]) {
         let (values, constant) = out.split_at_mut(self.pooled.min(out.len()));
-        if self.pool == 1 {
+        if let Some(weights) = self.weights {
+            let mut terms = frame.iter().zip(weights).map(|(value, weight)| value.to_real() * weight.value());
+            let sums =
+                iter::repeat_with(|| terms.by_ref().take(self.pool).fold(T::zero(), |sum, term| sum + term));
+            self.standardise(sums, values);
+        } else if self.pool == 1 {
             self.standardise(frame.iter().map(|value| value.to_real()), values);
         } else {
             self.standardise(frame.chunks(self.pool.max(1)).map(sum), values);

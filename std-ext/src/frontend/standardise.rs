@@ -1,7 +1,7 @@
 //! The offsets, scales and lift of a standardised view, and the range of its values.
 
 use conekit_core::internal::{Normaliser, RANGE_STEP};
-use conekit_core::spec::{Normalisation, View};
+use conekit_core::spec::View;
 use rayon::prelude::*;
 
 use super::columns::Columns;
@@ -15,30 +15,37 @@ const FLOOR: f64 = 0.2;
 /// The lift, as a share of the standardised frames' RMS length.
 const LIFT: f64 = 0.6;
 
-/// A view's table of offsets and scales, and its lift.
+/// A view's table of offsets, scales and weights, and its lift.
 pub(crate) struct Standardisation {
     pub table: Vec<u8>,
     pub lift: f32,
 }
 
 impl Standardisation {
-    /// Scales each column by its own deviation, so that no unit or offset matters, unless they `share_unit`.
-    pub fn of(columns: &Columns, share_unit: bool) -> Self {
-        let floor = if share_unit { FLOOR * typical(columns) } else { 0.0 };
-        // A column that never changed in training is ignored, whatever it does later.
-        let scale = |(&deviation, &live): (&f64, &bool)| match deviation {
-            0.0 => 0.0,
-            _ => (if live { 1.0 } else { QUIET }) / (deviation + floor),
-        };
-        let scales: Vec<f64> = columns.deviations.iter().zip(&columns.live).map(scale).collect();
+    /// Fits a view, given the `columns` of the sets of some `classes`, and whether those `share_unit`.
+    pub fn new(view: &View, columns: &Columns, classes: &[Vec<&Matrix>], share_unit: bool) -> Self {
+        if view.front_end.pool() == 1 {
+            return Self::of(columns, share_unit);
+        }
+        let weights = if view.normalisation.weighted { stored(&scales(columns, false)) } else { Vec::new() };
+        let unscaled = [0.0, 1.0].map(|value| stored(&vec![value; view.front_end.outputs()])).concat();
+        let table = [&unscaled[..], &weights].concat();
+        let pool = |sets: &Vec<&Matrix>| sets.par_iter().map(|set| pooled(view, &table, set)).collect();
+        let classes: Vec<Vec<Matrix>> = classes.iter().map(pool).collect();
+        let classes: Vec<Vec<&Matrix>> = classes.iter().map(|sets| sets.iter().collect()).collect();
+        let sums = Self::of(&Columns::of(&classes), share_unit);
+        Self { table: [sums.table, weights].concat(), ..sums }
+    }
+
+    fn of(columns: &Columns, share_unit: bool) -> Self {
+        let scales = scales(columns, share_unit);
         let square: f64 = scales
             .iter()
             .zip(&columns.deviations)
             .map(|(scale, deviation)| (scale * deviation).powi(2))
             .sum();
-        let stored = |&value: &f64| (value as f32).min(f32::MAX).to_le_bytes();
         Self {
-            table: columns.means.iter().chain(&scales).flat_map(stored).collect(),
+            table: [stored(&columns.means), stored(&scales)].concat(),
             lift: if square > 0.0 { (LIFT * square.sqrt()) as f32 } else { 1.0 },
         }
     }
@@ -72,11 +79,27 @@ impl Standardisation {
 }
 
 /// Returns a set's frames after a view's pooling.
-pub(crate) fn pooled(view: &View, frames: &Matrix) -> Matrix {
-    let normaliser = Normaliser::new(&View { normalisation: Normalisation::NONE, ..*view }, &[]);
-    let mut out = Matrix::zeros(frames.count(), view.front_end.outputs());
+fn pooled(view: &View, table: &[u8], frames: &Matrix) -> Matrix {
+    let (normaliser, mut out) =
+        (Normaliser::new(view, table), Matrix::zeros(frames.count(), view.front_end.outputs()));
     out.rows_mut().zip(frames.rows().iter()).for_each(|(out, frame)| normaliser.apply(frame, out));
     out
+}
+
+/// Returns values as a table holds them.
+fn stored(values: &[f64]) -> Vec<u8> {
+    values.iter().flat_map(|&value| (value as f32).min(f32::MAX).to_le_bytes()).collect()
+}
+
+/// Returns the scale of each column: by its own deviation, so that no unit matters, unless they `share_unit`.
+fn scales(columns: &Columns, share_unit: bool) -> Vec<f64> {
+    let floor = if share_unit { FLOOR * typical(columns) } else { 0.0 };
+    // A column that never changed in training is ignored, whatever it does later.
+    let scale = |(&deviation, &live): (&f64, &bool)| match deviation {
+        0.0 => 0.0,
+        _ => (if live { 1.0 } else { QUIET }) / (deviation + floor),
+    };
+    columns.deviations.iter().zip(&columns.live).map(scale).collect()
 }
 
 /// Returns the RMS of the live columns' deviations, with the largest tenth held down so that a few cannot set it.

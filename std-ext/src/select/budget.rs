@@ -2,7 +2,9 @@
 //!
 //! Every way to shrink is listed, a rough merit draws up a shortlist, and held-out sets decide.
 
-use conekit_core::spec::{Comparison, Cone, FrontEnd, Precision, Readout, SoftSpan};
+use std::mem::discriminant;
+
+use conekit_core::spec::{Comparison, Cone, Method, Precision, Readout, SoftSpan};
 
 use super::cross_validation::best;
 use crate::Result;
@@ -18,6 +20,9 @@ const SHORTLIST: usize = 12;
 const FOLDED_AXES: usize = 64;
 /// A folded span cannot bend, and did better this soft on spoken digits.
 const FOLDED_SOFTNESS: f32 = 0.02;
+
+/// A ridge read-out is costly from one part in this many of the flash. Then `auto` tries a nearest one too.
+const COSTLY: usize = 8;
 
 /// The most bytes of flash and of scratch.
 pub(super) struct Budget<'a> {
@@ -47,18 +52,29 @@ impl<'a> Budget<'a> {
         fitting.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (mut shortlist, mut specs) = (Vec::<Recipe>::new(), Vec::new());
         for (_, spec, recipe) in fitting {
-            let is_folded = |recipe: &Recipe| recipe.readout == Readout::Folded;
-            let peers = shortlist.iter().filter(|other| is_folded(other) == is_folded(&recipe));
+            let peers = shortlist
+                .iter()
+                .filter(|other| discriminant(&other.readout) == discriminant(&recipe.readout));
             if peers.count() < SHORTLIST && !specs.contains(&spec) {
                 shortlist.push(recipe);
                 specs.push(spec);
             }
         }
         // Squared error separates close recipes far better than a count of misses, where scores aim at 0 and 1.
-        let loss = if full.readout.is_kernel() { HeldOut::squared_error } else { HeldOut::error_rate };
-        best(shortlist, self.sizer.examples, loss)?.ok_or_else(|| {
+        let (kernels, nearest) = shortlist.into_iter().partition(|recipe| recipe.readout.is_kernel());
+        let examples = self.sizer.examples;
+        let finalists =
+            [best(kernels, examples, HeldOut::squared_error)?, best(nearest, examples, HeldOut::error_rate)?];
+        let mut finalists: Vec<_> = finalists.into_iter().flatten().collect();
+        finalists.sort_by(|a, b| self.merit(b).total_cmp(&self.merit(a)));
+        best(finalists, examples, HeldOut::error_rate)?.ok_or_else(|| {
             self.options.refusal(smaller.iter().map(|recipe| self.sizer.largest(recipe))).into()
         })
+    }
+
+    /// Whether a ridge read-out, which grows as the square of the classes, would crowd the references out.
+    fn is_ridge_costly(&self) -> bool {
+        self.options.max_size.is_some_and(|bytes| COSTLY * self.sizer.examples.labels.len().pow(2) > bytes)
     }
 
     fn allows(&self, recipe: &Recipe) -> bool {
@@ -97,7 +113,7 @@ impl<'a> Budget<'a> {
         for (pool, rank) in pools.flat_map(|pool| ranks().map(move |rank| (pool, rank))) {
             let (mut small, input_rank) =
                 (first, if self.fixed_rank { input_rank } else { input_rank.min(rank) });
-            small.view.front_end = FrontEnd::AsGiven { features, pool };
+            small.pool(pool, examples);
             small.view.class_spans = None;
             small.view.cone = Cone::Orderless { way, rank: input_rank };
             (small.view.reference_rank, small.view.weight) = (rank, 1.0);
@@ -109,10 +125,14 @@ impl<'a> Budget<'a> {
             let fewest = with_references(full.readout, examples.labels.len());
             let most = self.sizer.largest(&recipe(small, fewest)).views[0].dimensions();
             let axes = steps().skip(1).take_while(|&axes| axes < most).chain([first.axes]);
-            recipes.extend(axes.map(|axes| recipe(ViewRecipe { axes, ..small }, fewest)));
+            recipes.extend(axes.clone().map(|axes| recipe(ViewRecipe { axes, ..small }, fewest)));
             if let Comparison::SoftSpans(SoftSpan { softness, .. }) = small.view.comparison {
                 let softness = if softness > 0.0 { softness.max(FOLDED_SOFTNESS) } else { 0.0 };
                 small.view.comparison = Comparison::SoftSpans(SoftSpan { softness, ..SoftSpan::default() });
+                if full.method == Method::Auto && full.readout.is_kernel() && self.is_ridge_costly() {
+                    let nearest = Readout::Nearest { references: examples.labels.len() };
+                    recipes.extend(axes.map(|axes| recipe(ViewRecipe { axes, ..small }, nearest)));
+                }
                 // A few dimensions cost less as they are than a projection to two.
                 let all =
                     Some(small.view.cone_dimensions()).filter(|&all| all <= first.axes.min(FOLDED_AXES));
@@ -136,7 +156,7 @@ impl<'a> Budget<'a> {
         // A straight span needs dimensions beyond its rank to say anything.
         let is_bent = matches!(view.comparison, Comparison::SoftSpans(kernel) if kernel.bend > 0.0);
         let crowded = !is_bent && view.dimensions() < 2 * view.reference_rank;
-        share(view.reference_rank, 1.5)
+        share(view.reference_rank.min(self.sizer.longest_set), 1.5)
             * share(view.dimensions(), 8.0)
             * share(view.front_end.outputs(), 8.0)
             * share(references, 0.5 * spec.classes as f64)

@@ -54,6 +54,9 @@ pub(super) fn best(
     examples: &Examples,
     loss: fn(&HeldOut) -> f64,
 ) -> Result<Option<Recipe>> {
+    if recipes.len() <= 1 {
+        return Ok(recipes.into_iter().next());
+    }
     let losses =
         run_each(&recipes, examples)?.into_iter().map(|held| if held.is_fair() { loss(&held) } else { 0.0 });
     Ok(recipes.into_iter().zip(losses).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(recipe, _)| recipe))

@@ -1,7 +1,7 @@
 //! The model of one class: views that keep normal sets as references, as many as a budget allows.
 
 use conekit_core::internal::{Scorer, ViewPart};
-use conekit_core::spec::{Comparison, Cone, FrontEnd, ModelSpec, Precision, Readout, SoftSpan, View};
+use conekit_core::spec::{Comparison, Cone, MAX_TIMED_AXES, ModelSpec, Precision, Readout, SoftSpan, View};
 use rayon::prelude::*;
 
 use super::Candidate;
@@ -27,8 +27,14 @@ const FOCUSES: [Focus; 4] = [
     Focus { sharpness: 0.3, timing: 0.5 },
 ];
 /// The timed views that a budget keeps, and their axes, from the largest model down.
-const TIMED_SIZES: [(&[usize], usize); 6] =
-    [(&[0, 1, 2, 3], 30), (&[0, 1, 2, 3], 14), (&[1, 2, 3], 14), (&[2, 3], 14), (&[2], 6), (&[2], 1)];
+const TIMED_SIZES: [(&[usize], usize); 6] = [
+    (&[0, 1, 2, 3], MAX_TIMED_AXES),
+    (&[0, 1, 2, 3], 14),
+    (&[1, 2, 3], 14),
+    (&[2, 3], 14),
+    (&[2], 6),
+    (&[2], 1),
+];
 /// Samples are clamped only at this many deviations, as a device's own normal may lie far from the trained one.
 const LIMIT: f32 = 300.0;
 /// The scale of a channel that never changed in training. Any change in it then reaches the limit.
@@ -134,8 +140,8 @@ fn orderless(options: &Options, examples: &Examples, originals: &[usize]) -> Res
         let (mut recipe, rank) = (Recipe { precision, ..full.clone() }, rank.min(full_rank));
         let view = &mut recipe.views[0];
         (view.projection, view.axes) = (Projection::Plain, options.dimensions.unwrap_or(usize::MAX));
-        (view.view.front_end, view.view.comparison) =
-            (FrontEnd::AsGiven { features, pool }, Comparison::SoftSpans(SOFT_SPAN));
+        view.pool(pool, examples);
+        view.view.comparison = Comparison::SoftSpans(SOFT_SPAN);
         (view.view.cone, view.view.reference_rank) = (Cone::Orderless { way, rank }, rank);
         recipe
     };

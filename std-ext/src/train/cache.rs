@@ -7,10 +7,10 @@ use conekit_core::spec::{Normalisation, Range, View};
 use rayon::prelude::*;
 
 use super::examples::{Example, Examples};
-use super::recipe::{Recipe, ViewRecipe};
-use crate::frontend::columns::Columns;
-use crate::frontend::standardise::{Standardisation, pooled};
+use super::recipe::{Projection, Recipe, ViewRecipe};
+use crate::frontend::standardise::Standardisation;
 use crate::linalg::{stack, unit_rows};
+use crate::methods::discriminant::Rivals;
 use crate::owned_cone::OwnedCone;
 use crate::parallel::in_order;
 use crate::{Matrix, Real, Result, Rows};
@@ -37,6 +37,8 @@ pub(crate) struct ViewCones {
     pub inputs: Vec<OwnedCone>,
     /// Each set's cone as a reference, where references are single sets and are made another way.
     own_references: Vec<OwnedCone>,
+    /// The gaps between those references, where the view needs them.
+    rivals: Option<Rivals>,
 }
 
 impl<'a> ConeCache<'a> {
@@ -106,9 +108,15 @@ impl ViewCones {
             bounds,
             inputs,
             own_references: references,
+            rivals: None,
         };
         if normalisation.standardised {
-            let found = standardisation_of(examples, &recipe.view);
+            let found = Standardisation::new(
+                &recipe.view,
+                &examples.columns,
+                &examples.measured(),
+                examples.share_unit,
+            );
             if range.is_some() {
                 cones.bounds =
                     found.range(&recipe.view, &Vec::from_iter(examples.list.iter().map(|it| &it.set.frames)));
@@ -123,6 +131,12 @@ impl ViewCones {
         if own_references {
             cones.own_references =
                 in_order(&examples.list, |_, example| cones.reference(example.set.frames.rows()))?;
+            if let Projection::PairGaps { .. } = recipe.projection {
+                let units: Vec<_> =
+                    cones.own_references.iter().map(|cone| unit_rows(cone.generators.rows())).collect();
+                cones.rivals =
+                    Some(Rivals::new(&units, &Vec::from_iter(examples.list.iter().map(|it| it.class)))?);
+            }
         }
         let mut mean = vec![0.0; view.cone_dimensions()];
         cones.range = range.map(|_| {
@@ -130,6 +144,11 @@ impl ViewCones {
             Range { least_spread: if least > NO_SPREAD { STILL * least } else { 0.0 } }
         });
         Ok(cones)
+    }
+
+    /// Returns the gaps between the members' own references, if those have been found.
+    pub fn rivals(&self, members: &[usize]) -> Option<Rivals> {
+        self.rivals.as_ref().map(|rivals| rivals.among(members))
     }
 
     /// Returns a view that makes these cones, with the settings that were learnt for them.
@@ -171,14 +190,4 @@ impl ViewCones {
         }
         clusters
     }
-}
-
-fn standardisation_of(examples: &Examples, view: &View) -> Standardisation {
-    if view.front_end.pool() == 1 {
-        return Standardisation::of(&examples.columns, examples.share_unit);
-    }
-    let pool = |sets: Vec<&Matrix>| sets.into_par_iter().map(|set| pooled(view, set)).collect();
-    let classes: Vec<Vec<Matrix>> = examples.measured().into_iter().map(pool).collect();
-    let classes: Vec<Vec<&Matrix>> = classes.iter().map(|sets| sets.iter().collect()).collect();
-    Standardisation::of(&Columns::of(&classes), examples.share_unit)
 }

@@ -1,8 +1,8 @@
 //! Everything that decides a model, given its training sets; and each named method's defaults.
 
 use conekit_core::spec::{
-    Comparison, Cone, Decision, InputCone, Learning, Method, ModelSpec, Normalisation, Precision, Range,
-    Readout, SoftSpan, Space, View,
+    Comparison, Cone, Decision, FrontEnd, InputCone, Learning, Method, ModelSpec, Normalisation, Precision,
+    Range, Readout, SoftSpan, Space, View,
 };
 
 use super::examples::Examples;
@@ -91,7 +91,7 @@ impl Recipe {
         };
         if method == Auto {
             // Fitting finds the lift and the least spread.
-            view.normalisation = Normalisation { standardised: true, lift: Some(1.0) };
+            view.normalisation = Normalisation { standardised: true, weighted: false, lift: Some(1.0) };
             view.range = Some(Range { least_spread: 0.0 });
         }
         let projection = match method {
@@ -162,6 +162,13 @@ pub(crate) fn with_references(readout: Readout, references: usize) -> Readout {
 }
 
 impl ViewRecipe {
+    /// Has the view sum each run of `pool` features. Those of a table lose their units first.
+    pub fn pool(&mut self, pool: usize, examples: &Examples) {
+        let View { front_end, normalisation, .. } = &mut self.view;
+        *front_end = FrontEnd::AsGiven { features: examples.features(), pool };
+        normalisation.weighted = normalisation.standardised && pool > 1 && !examples.share_unit;
+    }
+
     /// Returns how many of `all` axes a difference subspace keeps.
     pub fn kept_axes(&self, all: usize, dropped: usize) -> usize {
         self.dimensions.unwrap_or(all.saturating_sub(dropped)).clamp(1, all)
@@ -173,7 +180,7 @@ pub(crate) struct Sizer<'a> {
     pub examples: &'a Examples<'a>,
     /// For each rank from 0, the generators of all sets together.
     generators: Vec<usize>,
-    longest_set: usize,
+    pub longest_set: usize,
 }
 
 impl<'a> Sizer<'a> {

@@ -128,32 +128,37 @@ impl FrontEnd {
 pub struct Normalisation {
     /// Whether each value has an offset and a scale.
     pub standardised: bool,
+    /// Whether each feature has a weight too, which takes its unit out before it is pooled with others.
+    pub weighted: bool,
     /// A constant that is appended to each frame, so that its length survives scaling to a unit vector.
     pub lift: Option<f32>,
 }
 
 impl Normalisation {
     /// The normalisation that changes nothing.
-    pub const NONE: Self = Self { standardised: false, lift: None };
+    pub const NONE: Self = Self { standardised: false, weighted: false, lift: None };
 
     pub(crate) const fn from_words(standardised: bool, lift: u32) -> Self {
         let lift = f32::from_bits(lift);
-        Self { standardised, lift: if lift == 0.0 { None } else { Some(lift) } }
+        Self { standardised, weighted: false, lift: if lift == 0.0 { None } else { Some(lift) } }
     }
 
     pub(super) const fn decode(section: &Settings) -> Option<Self> {
         match (&section.tag, section.words()) {
-            (b"NORM", &[standardised @ 0..2, lift]) => Some(Self::from_words(standardised == 1, lift)),
+            (b"NORM", &[kind @ 0..3, lift]) => {
+                Some(Self { weighted: kind == 2, ..Self::from_words(kind > 0, lift) })
+            }
             _ => None,
         }
     }
 
     pub(super) fn encode(self) -> Option<Settings> {
-        let words = [self.standardised.into(), self.lift.unwrap_or(0.0).to_bits()];
+        let words =
+            [u32::from(self.standardised) + u32::from(self.weighted), self.lift.unwrap_or(0.0).to_bits()];
         (self != Self::NONE).then(|| Settings::new(b"NORM", words))
     }
 
     pub(super) const fn is_valid(self) -> bool {
-        !matches!(self.lift, Some(lift) if !lift.is_finite())
+        (self.standardised || !self.weighted) && !matches!(self.lift, Some(lift) if !lift.is_finite())
     }
 }

@@ -136,7 +136,8 @@ impl View {
                 rank == generators
                     && self.reference_rank == rank + 2
                     && within(axes, 1, self.cone_dimensions())
-                    && matches!(self.normalisation, Normalisation { standardised: false, lift: None })
+                    && axes <= super::MAX_TIMED_AXES
+                    && matches!(self.normalisation, Normalisation { standardised: false, lift: None, .. })
             }
             (Some(_), ..)
             | (_, Cone::Timed { .. }, ..)
