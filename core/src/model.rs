@@ -93,6 +93,7 @@ impl<'a> Model<'a> {
     }
 
     /// Returns the label of a class that is trained, or was added by `examples`.
+    #[inline(always)]
     pub(crate) fn label_among<'r>(&self, examples: &Examples<'r>, class: usize) -> Option<&'r str>
     where
         'a: 'r,

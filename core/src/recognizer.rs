@@ -27,7 +27,7 @@ pub const fn scratch_bytes<T: Real>(model: &[u8]) -> usize {
 impl ModelSpec {
     /// Returns the scratch that a [`Recognizer`] needs, with room for `enrolled` examples.
     pub const fn need<T: Real>(&self, enrolled: usize) -> Need {
-        Need::new(0, self.mel_words()).and(self.state_need::<T>()).and(Scorer::need::<T>(self, enrolled))
+        Needs::of::<T>(self, enrolled).total()
     }
 
     /// Returns the length of a byte buffer, at any alignment, that holds a [`Recognizer`]'s scratch with room
@@ -35,22 +35,41 @@ impl ModelSpec {
     pub const fn scratch_bytes<T: Real>(&self, enrolled: usize) -> usize {
         self.need::<T>(enrolled).bytes::<T>()
     }
+}
 
-    /// Returns the memory of the set so far: whether it has frames, and the state of each view.
-    const fn state_need<T: Real>(&self) -> Need {
-        let (mut views, mut need) = (self.views.as_slice(), Need::new(0, 1));
-        while let [view, rest @ ..] = views {
-            (views, need) = (rest, need.and(ConeBuilder::need::<T>(view)));
-        }
-        need
-    }
+/// The parts of a recognizer's scratch.
+#[derive(Clone, Copy)]
+struct Needs {
+    /// The mel filter bank. It is `f32` whatever the float type, so it counts as words.
+    mel_words: usize,
+    /// The set so far: whether it has frames, and the state of each view.
+    state: Need,
+    scoring: Need,
+}
 
-    /// Returns the memory of the mel filter bank. It is `f32` whatever the float type, so it counts as words.
-    const fn mel_words(&self) -> usize {
-        match self.preprocessing {
+impl Needs {
+    #[inline(always)]
+    const fn of<T: Real>(spec: &ModelSpec, enrolled: usize) -> Self {
+        let mel_words = match spec.preprocessing {
             Preprocessing::Audio { sample_rate } => MelBank::floats(sample_rate),
             _ => 0,
+        };
+        let (mut views, mut state) = (spec.views.as_slice(), Need::new(0, 1));
+        while let [view, rest @ ..] = views {
+            (views, state) = (rest, state.and(ConeBuilder::need::<T>(view)));
         }
+        Self { mel_words, state, scoring: Scorer::need::<T>(spec, enrolled) }
+    }
+
+    /// Works them out in one place for each type of model. For a model that is named in its type they are constants.
+    #[inline]
+    fn of_model<'m, T: Real>(model: &impl Deref<Target = Model<'m>>, enrolled: usize) -> Self {
+        Self::of::<T>(model.header(), enrolled)
+    }
+
+    #[inline(always)]
+    const fn total(self) -> Need {
+        Need::new(0, self.mel_words).and(self.state).and(self.scoring)
     }
 }
 
@@ -104,25 +123,25 @@ impl<'a, 'm: 'a, T: Real, M: Deref<Target = Model<'m>>> Recognizer<'a, T, M> {
         T: Pod,
     {
         // The first enrolled example may need more indices. Later ones need only floats.
-        let (spec, given) = (model.header(), scratch.len());
-        let need = spec.need::<T>(usize::from(given >= spec.scratch_bytes::<T>(1)));
+        let (given, roomy) = (scratch.len(), Needs::of_model::<T>(&model, 1));
+        let needs = if given >= roomy.total().bytes::<T>() { roomy } else { Needs::of_model::<T>(&model, 0) };
+        let need = needs.total();
         let spare = Need::new(given.saturating_sub(need.bytes::<T>()) / size_of::<T>(), 0);
-        Self::divide(model, Scratch::from_bytes(scratch, need.and(spare))?, given)
+        Self::divide(model, Scratch::from_bytes(scratch, need.and(spare))?, needs, given)
     }
 
     /// Returns a recognizer for a float type that cannot live in bytes.
     ///
     /// It fails unless the scratch covers [`ModelSpec::need`].
     pub fn with_scratch(model: M, scratch: Scratch<'a, T>) -> Result<Self> {
-        scratch.require(model.header().need::<T>(0))?;
-        let given = model.header().scratch_bytes::<T>(0);
-        Self::divide(model, scratch, given)?.started()
+        let needs = Needs::of_model::<T>(&model, 0);
+        scratch.require(needs.total())?;
+        Self::divide(model, scratch, needs, needs.total().bytes::<T>())?.started()
     }
 
-    fn divide(model: M, mut scratch: Scratch<'a, T>, given: usize) -> Result<Self> {
-        let mel =
-            bytemuck::try_cast_slice_mut(scratch.indices(model.header().mel_words())?).unwrap_or_default();
-        let state = scratch.split(model.header().state_need::<T>())?;
+    fn divide(model: M, mut scratch: Scratch<'a, T>, needs: Needs, given: usize) -> Result<Self> {
+        let mel = bytemuck::try_cast_slice_mut(scratch.indices(needs.mel_words)?).unwrap_or_default();
+        let state = scratch.split(needs.state)?;
         Ok(Self { model, mel, state, scratch, given })
     }
 
@@ -264,15 +283,20 @@ impl<'a, 'm: 'a, T: Real, M: Deref<Target = Model<'m>>> Recognizer<'a, T, M> {
     }
 
     /// Pads a sound that is too short for a frame. Fails unless there is scratch for `enrolled` examples.
+    #[inline(always)]
     fn prepare(&mut self, enrolled: usize) -> Result<()> {
         if let (Ok(mut mel), [0]) = (mel_bank(&self.model, self.mel), self.state.reborrow().indices(1)?)
             && let Some(frame) = mel.finish()
         {
             push_mel(&self.model, frame, self.state.reborrow())?;
         }
-        let spec = self.model.header();
-        let short = Error::Scratch { needed: spec.scratch_bytes::<T>(enrolled), given: self.given };
-        self.scratch.require(Scorer::need::<T>(spec, enrolled)).map_err(|_| short)
+        // The scratch has had room for no examples since it was given.
+        if enrolled == 0 {
+            return Ok(());
+        }
+        let needs = Needs::of_model::<T>(&self.model, enrolled);
+        let short = Error::Scratch { needed: needs.total().bytes::<T>(), given: self.given };
+        self.scratch.require(needs.scoring).map_err(|_| short)
     }
 }
 

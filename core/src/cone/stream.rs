@@ -119,6 +119,7 @@ impl<'a, T: Real> Stream<'a, T> {
     }
 
     /// Returns the cone so far, for as long as the memory is lent.
+    #[inline(always)]
     pub(crate) fn into_cone(self) -> WeightedCone<'a, T> {
         WeightedCone {
             generators: Rows::strided(self.vectors, self.count, self.dimension, padded(self.dimension)),
@@ -144,6 +145,7 @@ impl<'a, T: Real> Stream<'a, T> {
     }
 
     /// Makes a cluster of the frame in the free slot.
+    #[inline(always)]
     fn admit(&mut self) -> Result<()> {
         let new = self.count;
         if !self.measure(new) {
@@ -172,6 +174,7 @@ impl<'a, T: Real> Stream<'a, T> {
     }
 
     /// Takes a slot's inner products up to its own, and says whether its square is safely in range.
+    #[inline(always)]
     fn measure(&mut self, slot: usize) -> bool {
         let vectors = Rows::strided(&*self.vectors, slot + 1, self.dimension, padded(self.dimension));
         let products = self.cosines.tail_mut(slot * self.slots);
@@ -179,17 +182,17 @@ impl<'a, T: Real> Stream<'a, T> {
         products.at(slot) > T::from_f32(1.0 / SAFE_SQUARE) && products.at(slot) < T::from_f32(SAFE_SQUARE)
     }
 
+    #[inline(always)]
     fn cheapest_pair(&self) -> (usize, usize) {
         let (mut pair, mut least) = ((0, 1), T::from_f32(1e30));
         // The newest frame is often in that pair, so its row goes first.
-        for second in (1..self.slots).rev() {
-            let own = self.inverse_masses.at(second);
+        let rows = self.cosines.chunks_exact(self.slots.max(1)).zip(&*self.inverse_masses);
+        for (second, (cosines, &own)) in rows.enumerate().rev() {
             // No mass is below 1, so the cosine alone rules most pairs out.
             let floor = T::one() - least * (own + T::one());
-            let cosines = self.cosines.tail(second * self.slots).head(second);
-            for (first, (&cosine, &other)) in cosines.iter().zip(&*self.inverse_masses).enumerate() {
+            for (first, &cosine) in cosines.head(second).iter().enumerate() {
                 if cosine > floor {
-                    let cost = (T::one() - cosine) / (own + other);
+                    let cost = (T::one() - cosine) / (own + self.inverse_masses.at(first));
                     if cost < least {
                         (pair, least) = ((first, second), cost);
                     }
@@ -200,6 +203,7 @@ impl<'a, T: Real> Stream<'a, T> {
     }
 
     /// Merges two clusters into the first, which has the lower slot.
+    #[inline(always)]
     fn merge(&mut self, kept: usize, freed: usize) {
         let mass = self.masses.at(kept) + self.masses.at(freed);
         let (mut own, mut other) = (self.masses.at(kept) / mass, self.masses.at(freed) / mass);
@@ -227,6 +231,7 @@ impl<'a, T: Real> Stream<'a, T> {
     }
 
     /// Fills a gap, so that the clusters stay side by side.
+    #[inline(always)]
     fn move_last_to(&mut self, gap: usize) {
         let (last, stride) = (self.count, padded(self.dimension));
         if gap == last {

@@ -4,6 +4,7 @@ use core::ops::Range;
 
 use super::parts::Shape;
 use crate::kernels::vectorize;
+use crate::math::slice::Slice;
 use crate::spec::Precision;
 use crate::{Element, Real, Rows};
 
@@ -53,16 +54,17 @@ impl<'a> Table<'a> {
         Rows::strided(self.bytes.as_chunks().0, self.shape.rows, self.shape.columns, self.shape.columns)
     }
 
+    #[inline(always)]
     fn multiples(self) -> Rows<'a, i8> {
         let values = bytemuck::try_cast_slice(self.bytes.get(4..).unwrap_or_default()).unwrap_or_default();
         Rows::strided(values, self.shape.rows, self.shape.columns, self.shape.row_bytes())
     }
 
-    /// Returns the step of a row of a quantized table.
+    /// Iterates over the rows of a quantized table: the step of each, and its multiples as bytes.
     #[inline(always)]
-    fn step<T: Real>(self, row: usize) -> T {
-        let step = self.bytes.get(row * (self.shape.columns + 4)..).and_then(<[u8]>::first_chunk::<4>);
-        step.map_or(T::zero(), |step| step.value())
+    fn quantized_rows<T: Real>(self) -> impl Iterator<Item = (T, &'a [u8])> {
+        let rows = self.bytes.rows(self.shape.columns.saturating_add(4));
+        rows.map_while(<[u8]>::split_first_chunk::<4>).map(|(step, multiples)| (step.value(), multiples))
     }
 
     /// Computes A·Bᵀ for this table B: `out[i * stride + j]` = `a[i]` · row j.
@@ -85,11 +87,9 @@ impl<'a> Table<'a> {
 
     /// Multiplies `count` rows of products, `stride` apart, by the steps of this table's rows.
     pub fn scale<T: Real>(self, count: usize, products: &mut [T], stride: usize) {
-        for row in 0..if self.is_quantized() { self.shape.rows } else { 0 } {
-            let step = self.step(row);
-            for index in 0..count {
-                products.get_mut(index * stride + row).into_iter().for_each(|product| *product *= step);
-            }
+        for index in 0..if self.is_quantized() { count } else { 0 } {
+            let row = products.tail_mut(index * stride).head_mut(self.shape.rows);
+            row.iter_mut().zip(self.quantized_rows()).for_each(|(product, (step, _))| *product *= step);
         }
     }
 
@@ -100,9 +100,10 @@ impl<'a> Table<'a> {
             #[inline(always)]
             || {
                 if self.is_quantized() {
-                    for (row, (to, from)) in targets.zip(self.multiples().iter()).enumerate() {
-                        let step = self.step::<T>(row);
-                        to.iter_mut().zip(from).for_each(|(to, from)| *to = step * from.value());
+                    for (to, (step, from)) in targets.zip(self.quantized_rows::<T>()).take(self.shape.rows) {
+                        to.iter_mut()
+                            .zip(from)
+                            .for_each(|(to, from)| *to = step * from.cast_signed().value());
                     }
                 } else {
                     for (to, from) in targets.zip(self.floats().iter()) {

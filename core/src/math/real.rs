@@ -157,7 +157,7 @@ impl<T: Real> Element<T> for [u8; 4] {
 }
 
 macro_rules! hardware_float {
-    ($float:ty, $kernels:ident) => {
+    ($float:ty, $kernels:ident, $sqrt:path) => {
         impl Real for $float {
             #[inline(always)]
             fn epsilon() -> Self {
@@ -185,7 +185,7 @@ macro_rules! hardware_float {
             }
             #[inline(always)]
             fn sqrt(self) -> Self {
-                Float::sqrt(self)
+                $sqrt(self)
             }
             #[inline]
             fn atan2(self, x: Self) -> Self {
@@ -215,5 +215,9 @@ macro_rules! hardware_float {
     };
 }
 
-hardware_float!(f32, single);
-hardware_float!(f64, simd);
+// Without `std`, Rust cannot reach a Cortex-M's square root instruction, and libm's root leaves the FPU idle.
+#[cfg(all(target_os = "none", target_abi = "eabihf"))]
+hardware_float!(f32, single, super::roots::square_root);
+#[cfg(not(all(target_os = "none", target_abi = "eabihf")))]
+hardware_float!(f32, single, Float::sqrt);
+hardware_float!(f64, simd, Float::sqrt);

@@ -16,6 +16,19 @@ pub(crate) fn scaled_square_root(x: f32) -> f32 {
     root * (3.170_240_6 + error * (error - 2.655_387_6))
 }
 
+/// Returns √`x` to within one in its last place, and exactly if that is an `f32`.
+#[cfg(any(all(target_os = "none", target_abi = "eabihf"), test))]
+#[inline(never)]
+pub(crate) fn square_root(x: f32) -> f32 {
+    if !(x > 0.0 && x < f32::INFINITY) {
+        return if x < 0.0 { f32::NAN } else { x };
+    }
+    // The first guess needs an exponent, which a subnormal number lacks.
+    let (x, half) = if x < f32::MIN_POSITIVE { (x * (4096.0 * 4096.0), 0.5 / 4096.0) } else { (x, 0.5) };
+    let root = scaled_square_root(x) * (1.0 / ROOT_SCALE);
+    half * (root + x / root)
+}
+
 /// Returns ∛`x` for `x` ≥ 0, to five millionths.
 #[inline(always)]
 pub fn cube_root(x: f32) -> f32 {
@@ -37,6 +50,19 @@ pub(crate) fn logarithm(x: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_full_square_root_is_right_to_its_last_place() {
+        for x in (0..=f32::INFINITY.to_bits())
+            .step_by(1 << 13)
+            .flat_map(|bits| [bits, bits / 3])
+            .map(f32::from_bits)
+        {
+            assert!(square_root(x).to_bits().abs_diff(libm::sqrtf(x).to_bits()) <= 1, "{x}");
+        }
+        assert!((0..4096).map(|whole| whole as f32).all(|root| square_root(root * root) == root));
+        assert!(square_root(-1.0).is_nan() && square_root(f32::NAN).is_nan());
+    }
 
     #[test]
     fn roots_are_as_close_as_they_say() {

@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use super::slice::Slice;
 use crate::{Error, Real, Result};
 
 /// A borrowed matrix whose rows are frames or generators.
@@ -99,16 +100,30 @@ impl<'a, E> Rows<'a, E> {
         self.values.get(start..start + self.dimension).unwrap_or_default()
     }
 
-    /// Gives the next row at each call, running on past its end. That is the cheapest walk, for a caller
+    /// Gives the next row from `first` on at each call, running on past its end. That is the cheapest walk, for a caller
     /// that keeps to the count and the dimension.
     #[inline(always)]
-    pub(crate) fn walk(self) -> impl FnMut() -> &'a [E] {
-        let mut rest = self.values;
+    pub(crate) fn walk(self, first: usize) -> impl FnMut() -> &'a [E] {
+        let mut rest = self.values.get(first * self.stride..).unwrap_or_default();
         move || {
             let row = rest;
             rest = row.get(self.stride..).unwrap_or_default();
             row
         }
+    }
+
+    /// Iterates down four columns from `first` on, running on past the last row.
+    #[inline(always)]
+    pub(crate) fn four_columns(self, first: usize) -> impl Iterator<Item = [E; 4]>
+    where
+        E: Copy,
+    {
+        let mut rest = self.values.get(first..).unwrap_or_default();
+        core::iter::from_fn(move || {
+            let [a, b, c, d] = rest.first_chunk()?;
+            rest = rest.tail(self.stride);
+            Some([*a, *b, *c, *d])
+        })
     }
 
     /// Iterates down a column that exists.

@@ -101,8 +101,8 @@ impl<'a, T> Scratch<'a, T> {
     /// Returns the error for a need that what is left does not cover.
     #[inline(always)]
     fn lacking(&self, need: Need) -> Error {
-        let left = Need::new(self.reals.len(), self.indices.len());
-        Error::Scratch { needed: left.or(need).bytes::<T>(), given: left.bytes::<T>() }
+        let (needed, given) = shortfall::<T>(Need::new(self.reals.len(), self.indices.len()), need);
+        Error::Scratch { needed, given }
     }
 
     /// Takes `count` floats off the front, or fails with [`Error::Scratch`].
@@ -159,6 +159,13 @@ impl<'a, T> Scratch<'a, T> {
         }
         Ok(take(&mut self.indices, count))
     }
+}
+
+/// Returns the bytes that would cover `need`, and those that are `left`. One copy serves every check.
+#[cold]
+#[inline(never)]
+fn shortfall<T>(left: Need, need: Need) -> (usize, usize) {
+    (left.or(need).bytes::<T>(), left.bytes::<T>())
 }
 
 #[inline(always)]

@@ -9,6 +9,7 @@ use crate::spec::{ClassSpans, Comparison, View};
 use crate::{Need, Real, Result, Rows, Scratch, WeightedCone};
 
 /// Returns the scratch of [`share`].
+#[inline(always)]
 pub(super) const fn need<T: Real>(view: &View) -> Need {
     let (Some(ClassSpans { axes, .. }), rank) = (view.class_spans, view.cone.rank()) else {
         return Need::new(0, 0);

@@ -4,6 +4,8 @@
 //! rows weigh the generators into an orthonormal basis. For ε > 0 they give a factor of the soft span
 //! C (C + εI)⁻¹, where C = Σ mᵢgᵢgᵢᵀ. Either way two spans overlap by ‖A X Bᵀ‖², for cross Gram X.
 
+use core::cell::Cell;
+
 use crate::format::weights::Table;
 use crate::kernels::{self, vectorize};
 use crate::math::padding::padded;
@@ -11,6 +13,9 @@ use crate::math::slice::Slice;
 use crate::spec::{Comparison, SoftSpan, View};
 use crate::subspace::{normalize, orthonormalizer, orthonormalizer_need};
 use crate::{Error, Need, Real, Result, Rows, Scratch, WeightedCone};
+
+/// The most rows of a soft span that are worked out at a time: one tile of the kernels.
+const BAND: usize = 4;
 
 impl SoftSpan {
     /// Replaces each cosine c by (1 − bend) c + bend / (1 + sharpness (1 − c))².
@@ -42,8 +47,8 @@ pub struct PreparedCone<'a, T> {
     rank: usize,
     generators: &'a mut [T],
     masses: &'a mut [T],
-    gram: &'a mut [T],
-    mixing: &'a mut [T],
+    /// The Gram matrix, and then the mixing, with half of the room each.
+    matrices: &'a mut [T],
 }
 
 impl<'a, T: Real> PreparedCone<'a, T> {
@@ -59,6 +64,7 @@ impl<'a, T: Real> PreparedCone<'a, T> {
     }
 
     /// Creates an empty cone off the front of `scratch`. It fails if a size is 0 or the scratch is short.
+    #[inline(always)]
     pub fn new(capacity: usize, dimensions: usize, scratch: &mut Scratch<'a, T>) -> Result<Self> {
         if capacity == 0 || dimensions == 0 {
             return Err(Error::Empty);
@@ -70,12 +76,12 @@ impl<'a, T: Real> PreparedCone<'a, T> {
             rank: 0,
             generators: memory.reals(capacity * padded(dimensions))?,
             masses: memory.reals(capacity)?,
-            gram: memory.reals(capacity * capacity)?,
-            mixing: memory.reals(capacity * capacity)?,
+            matrices: memory.reals(2 * capacity * capacity)?,
         })
     }
 
     /// Takes a cone that lies in the space of comparison already.
+    #[inline(always)]
     pub fn load(&mut self, cone: WeightedCone<T>, comparison: Comparison, scratch: Scratch<T>) -> Result<()> {
         self.admit(cone, self.dimensions)?;
         for (to, from) in self.generators.rows_mut(padded(self.dimensions)).zip(cone.generators.iter()) {
@@ -86,6 +92,7 @@ impl<'a, T: Real> PreparedCone<'a, T> {
     }
 
     /// Takes a cone through a projection.
+    #[inline(always)]
     pub(crate) fn project(
         &mut self,
         cone: WeightedCone<T>,
@@ -124,14 +131,15 @@ impl<'a, T: Real> PreparedCone<'a, T> {
 
     /// Returns the mixing: a row for each dimension of the span, a column for each generator.
     pub fn mixing(&self) -> Rows<'_, T> {
-        Rows::strided(self.mixing, self.rank, self.count, self.count)
+        Rows::strided(self.matrices.tail(self.matrices.len() / 2), self.rank, self.count, self.count)
     }
 
     /// The generators' cosines. Only a comparison of cones keeps them.
     pub(crate) fn gram(&self) -> Rows<'_, T> {
-        Rows::strided(self.gram, self.count, self.count, self.count)
+        Rows::strided(self.matrices, self.count, self.count, self.count)
     }
 
+    #[inline(always)]
     fn admit(&mut self, cone: WeightedCone<T>, dimensions: usize) -> Result<()> {
         let (count, found) = (cone.generators.count(), cone.generators.dimension());
         if found != dimensions {
@@ -149,6 +157,7 @@ impl<'a, T: Real> PreparedCone<'a, T> {
     }
 
     /// Brings the generators to unit length, and takes their Gram matrix.
+    #[inline(always)]
     fn measure(&mut self) {
         for (row, mass) in
             self.generators.rows_mut(padded(self.dimensions)).zip(self.masses.head_mut(self.count))
@@ -159,11 +168,12 @@ impl<'a, T: Real> PreparedCone<'a, T> {
         }
         let generators =
             Rows::strided(&*self.generators, self.count, self.dimensions, padded(self.dimensions));
-        kernels::gram(generators, self.gram);
+        kernels::gram(generators, self.matrices);
         self.rank = 0;
     }
 
     /// Finds the mixing of the span.
+    #[inline(always)]
     pub(crate) fn mix(&mut self, comparison: Comparison, scratch: Scratch<T>) -> Result<()> {
         let count = self.count;
         let masses = self.masses.head_mut(count);
@@ -175,23 +185,24 @@ impl<'a, T: Real> PreparedCone<'a, T> {
         if let Comparison::SoftSpans(kernel) = comparison {
             return self.soften(&kernel, scratch);
         }
-        self.rank =
-            orthonormalizer(Rows::strided(self.gram, count, count, count), self.mixing, scratch)?.count();
+        let (gram, mixing) = halves(self.matrices);
+        self.rank = orthonormalizer(Rows::strided(gram, count, count, count), mixing, scratch)?.count();
         Ok(())
     }
 
     /// Finds the mixing of the soft span, scaled so that the span's overlap with itself is 1.
+    #[inline(always)]
     fn soften(&mut self, kernel: &SoftSpan, mut scratch: Scratch<T>) -> Result<()> {
         let (count, softness) = (self.count, T::from_f32(kernel.softness));
-        let (gram, masses) = (self.gram.head_mut(count * count), self.masses.head(count));
+        let (gram, mixing) = halves(self.matrices);
+        let (gram, masses) = (gram.head_mut(count * count), self.masses.head(count));
         kernel.bend_cosines(gram);
         let roots = square_roots(masses, scratch.reborrow())?;
         for (index, (row, &root)) in gram.rows_mut(count).zip(roots).enumerate() {
             row.iter_mut().zip(roots).for_each(|(entry, &other)| *entry *= root * other);
             row.update(index, |entry| *entry += softness);
         }
-        let weights =
-            orthonormalizer(Rows::strided(gram, count, count, count), self.mixing, scratch.reborrow())?;
+        let weights = orthonormalizer(Rows::strided(gram, count, count, count), mixing, scratch.reborrow())?;
         self.rank = weights.count();
 
         // In the basis W the soft span is I − εWWᵀ.
@@ -201,7 +212,7 @@ impl<'a, T: Real> PreparedCone<'a, T> {
         (0..self.rank).for_each(|axis| span.update(axis * (self.rank + 1), |entry| *entry -= T::one()));
         let scale = T::one() / T::dot(span, span).sqrt().sqrt();
         let roots = square_roots(masses, scratch)?;
-        for row in self.mixing.rows_mut(count).take(self.rank) {
+        for row in mixing.rows_mut(count).take(self.rank) {
             row.iter_mut().zip(roots).for_each(|(entry, &root)| *entry *= scale * root);
         }
         Ok(())
@@ -212,34 +223,73 @@ impl<'a, T: Real> PreparedCone<'a, T> {
         Need::new(dimensions.saturating_add(2 * capacity), 0)
     }
 
-    /// Visits the upper triangle of the soft span, row by row, with the place where each row starts.
+    /// Visits the upper triangle of the soft span, a few rows at a time, with the place where those start.
     ///
     /// Entries off the diagonal are times √2, so that two triangles' inner product is the kernel.
     #[inline(always)]
-    pub(crate) fn fold(&mut self, mut scratch: Scratch<T>, mut visit: impl FnMut(usize, &[T])) -> Result<()> {
-        let count = self.count;
-        let (column, mixed) = (scratch.reals(count)?, scratch.reals(count)?);
-        let entries = scratch.reals(self.dimensions)?;
-        let root_two = T::from_f32(core::f32::consts::SQRT_2);
-        // The span is Gᵀ (AᵀA) G for generators G and mixing A. A soft span has no more use for its Gram.
-        let mixing = Rows::strided(&*self.mixing, self.rank, count, count);
-        for (index, row) in self.gram.rows_mut(count).take(count).enumerate() {
-            column.iter_mut().zip(mixing.column(index)).for_each(|(to, &from)| *to = root_two * from);
-            T::combine(Rows::single(column), mixing, row, count);
-        }
-        let (middle, generators) = (self.gram(), self.generators());
-        let mut start = 0;
-        for axis in 0..self.dimensions {
-            column.iter_mut().zip(generators.column(axis)).for_each(|(to, &from)| *to = from);
-            T::products(Rows::single(column), middle, mixed, count);
-            let row = entries.tail_mut(axis);
-            T::combine(Rows::single(mixed), generators.columns(axis..self.dimensions), row, 0);
-            row.update(0, |diagonal| *diagonal /= root_two);
-            visit(start, row);
-            start += row.len();
+    pub(crate) fn fold(mut self, mut scratch: Scratch<T>, mut visit: impl FnMut(usize, &[T])) -> Result<()> {
+        self.factorise();
+        let (rank, dimensions) = (self.rank, self.dimensions);
+        let factor = Rows::strided(&*self.generators, rank, dimensions, padded(dimensions));
+        // The matrices are spent. Unless the cone is narrow, they have room for more rows than the scratch.
+        let (capacity, spare) = (self.masses.len(), self.matrices.len());
+        let (band, room) = match (spare / (capacity + dimensions).max(1)).min(BAND) {
+            0 => (1, scratch.reals(capacity + dimensions)?),
+            band => (band, self.matrices),
+        };
+        let (columns, entries) = room.cut_mut(band * capacity);
+        let (root_two, mut start) = (T::from_f32(core::f32::consts::SQRT_2), 0);
+        for top in (0..dimensions.div_ceil(band)).map(|index| index * band) {
+            let (factor, width) = (factor.columns(top..dimensions), dimensions - top);
+            let height = band.min(width);
+            for (index, column) in columns.rows_mut(capacity).take(height).enumerate() {
+                column.iter_mut().zip(factor.column(index)).for_each(|(to, &from)| *to = root_two * from);
+            }
+            T::combine(Rows::strided(columns, height, rank, capacity), factor, entries, width);
+            let triangle = close_up(entries.head_mut(height * width), width, root_two);
+            visit(start, triangle);
+            start += triangle.len();
         }
         Ok(())
     }
+
+    /// Replaces the generators G by A G, for the mixing A. The soft span is that matrix's transpose times itself.
+    #[inline(always)]
+    fn factorise(&mut self) {
+        let (stride, step) = (padded(self.dimensions), self.masses.len().max(1));
+        let (block, mixing) = halves(self.matrices);
+        let mixing = Rows::strided(&*mixing, self.rank, self.count, self.count);
+        for left in (0..self.dimensions.div_ceil(step)).map(|index| index * step) {
+            let width = step.min(self.dimensions - left);
+            T::combine(
+                mixing,
+                Rows::strided(self.generators.tail(left), self.count, width, stride),
+                block,
+                step,
+            );
+            for (to, from) in self.generators.rows_mut(stride).zip(block.rows(step)).take(self.rank) {
+                to.tail_mut(left).copy_from(from.head(width));
+            }
+        }
+    }
+}
+
+/// Drops the entries left of the diagonal from some `rows` of `width`, and divides those on it by `divisor`.
+#[inline(always)]
+fn close_up<T: Real>(rows: &mut [T], width: usize, divisor: T) -> &[T] {
+    let (cells, mut length) = (Cell::from_mut(rows).as_slice_of_cells(), 0);
+    for (index, row) in cells.chunks(width.max(1)).enumerate() {
+        let Some(kept @ [diagonal, ..]) = row.get(index..) else { break };
+        diagonal.set(diagonal.get() / divisor);
+        cells.tail(length).iter().zip(kept).for_each(|(to, from)| to.set(from.get()));
+        length += kept.len();
+    }
+    rows.head(length)
+}
+
+#[inline(always)]
+fn halves<T>(values: &mut [T]) -> (&mut [T], &mut [T]) {
+    values.cut_mut(values.len() / 2)
 }
 
 fn square_roots<'s, T: Real>(masses: &[T], mut scratch: Scratch<'s, T>) -> Result<&'s [T]> {

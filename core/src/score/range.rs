@@ -40,6 +40,10 @@ pub(super) fn contains<T: Real>(view: StoredView, cone: WeightedCone<T>, spare: 
         let scale = T::from_f32(lift / RANGE_STEP) / last;
         let excess = values.iter().zip(bounds).fold(T::zero(), |sum, (&value, &[least, most])| {
             let (value, least, most) = (value * scale, least as i8, most as i8);
+            // Most values lie well within their bounds, which whole numbers tell soonest.
+            if (i32::from(least) + 1..i32::from(most)).contains(&(value.to_f32() as i32)) {
+                return sum;
+            }
             let above = if most < i8::MAX { value - most.value() } else { T::zero() };
             let below = if least > i8::MIN { -value + least.value() } else { T::zero() };
             sum + cap.min(above.max(below).max(T::zero()))

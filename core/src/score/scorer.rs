@@ -45,6 +45,7 @@ impl<'a, 'm> Scorer<'a, 'm> {
     }
 
     /// Returns the scratch to score a set when `enrolled` examples take part beyond the model's own.
+    #[inline(always)]
     pub const fn need<T: Real>(spec: &ModelSpec, enrolled: usize) -> Need {
         let examples = spec.enrolled.examples.saturating_add(enrolled);
         let (mut views, mut passing) = (spec.views.as_slice(), Need::new(0, 0));
@@ -183,13 +184,13 @@ impl<'a, 'm> Scorer<'a, 'm> {
                 in_range &=
                     range::contains(view, cone, scratch.reborrow().reals(view.spec.cone_dimensions())?);
             }
-            let mut input = prepare(view, cone, &mut scratch)?;
+            let input = prepare(view, cone, &mut scratch)?;
             has_direction |= input.mixing().count() > 0;
             if compared > 0 {
                 self.compare(view, &input, similarities, scratch.reborrow())?;
             }
             if spec.readout == Readout::Folded {
-                add_folded(view, &mut input, scores, scratch)?;
+                add_folded(view, input, scores, scratch)?;
             }
         }
         if let (Some(view), 1..) = (model.view(0), compared) {
@@ -267,6 +268,7 @@ impl<'a, 'm> Scorer<'a, 'm> {
     }
 
     /// Takes a cone into the space in which a view compares it. It fails as [`answer`](Self::answer) does.
+    #[inline(always)]
     pub fn prepare<'s, T: Real>(
         self,
         view: usize,
@@ -310,7 +312,7 @@ impl<'a, 'm> Scorer<'a, 'm> {
             }
             return Ok(());
         }
-        let mut input = prepare(view, cone, &mut scratch)?;
+        let input = prepare(view, cone, &mut scratch)?;
         match view.model.readout {
             Readout::Folded => input.fold(scratch, |start, values| {
                 add(out.get_mut(start..).unwrap_or_default(), T::one(), values);
@@ -320,6 +322,7 @@ impl<'a, 'm> Scorer<'a, 'm> {
     }
 }
 
+#[inline(always)]
 fn prepare<'s, T: Real>(
     view: StoredView,
     cone: WeightedCone<T>,
@@ -336,9 +339,10 @@ fn prepare<'s, T: Real>(
 }
 
 /// Adds a view's share of the scores under a folded read-out.
+#[inline(always)]
 fn add_folded<T: Real>(
     view: StoredView,
-    input: &mut PreparedCone<T>,
+    input: PreparedCone<T>,
     scores: &mut [T],
     mut scratch: Scratch<T>,
 ) -> Result<()> {

@@ -28,6 +28,7 @@ impl<'m> ConeBuilder<'m> {
     }
 
     /// Returns the memory that holds the state of a view.
+    #[inline(always)]
     pub const fn need<T: Real>(view: &View) -> Need {
         let (dimensions, rank) = (view.cone_dimensions(), view.cone.rank());
         match view.front_end {

@@ -17,57 +17,85 @@ pub fn dot<T: Real, E: Element<T>>(a: &[T], b: &[E]) -> T {
 }
 
 /// Computes [`Real::products`] without SIMD.
-pub fn products<T: Real, E: Element<T>>(a: Rows<T>, b: Rows<E>, mut out: &mut [T], stride: usize) {
-    let (length, mut next) = (a.dimension().min(b.dimension()), a.walk());
-    // Loads cost more than multiplications, so four rows of `a` share them.
-    for _ in 0..a.count() / 4 {
-        let (four, mut weights) = ([next().head(length), next(), next(), next()], b.walk());
-        for column in (0..b.count()).step_by(4) {
-            // A tile that hangs over the edge repeats its first row there.
-            let (first, width) = (weights(), b.count() - column);
-            let mut within = |place| if place < width { weights() } else { first };
-            let sums = tile(four, [first, within(1), within(2), within(3)]);
-            let mut rest = out.tail_mut(column);
-            for &sums in &sums {
-                store(sums, rest.head_mut(width));
-                rest = rest.tail_mut(stride);
-            }
+pub fn products<T: Real, E: Element<T>>(a: Rows<T>, b: Rows<E>, out: &mut [T], stride: usize) {
+    in_tiles(
+        a.columns(0..b.dimension()),
+        b.count(),
+        out,
+        stride,
+        &|rows, column, out| {
+            let mut next = b.walk(column);
+            tile(rows, abreast([next(), next(), next(), next()]), out, stride);
+        },
+        &|row, out| row_products(row, b, out),
+    );
+}
+
+/// Writes four rows of four sums, given the rows of the left operand and the first column.
+type Tile<'a, T> = &'a dyn Fn(&[&[T]; 4], usize, &mut [T]);
+
+/// Writes `width` sums for each row of `a`: by `tile`, since loads cost more than multiplications, and by `single`
+/// for the rows that are left.
+#[inline(never)]
+fn in_tiles<T>(
+    a: Rows<T>,
+    width: usize,
+    mut out: &mut [T],
+    stride: usize,
+    tile: Tile<T>,
+    single: &dyn Fn(&[T], &mut [T]),
+) {
+    let (mut next, mut left) = (a.walk(0), a.count());
+    while left >= 4 && width >= 4 {
+        let rows = [next().head(a.dimension()), next(), next(), next()];
+        // The last tile steps back from the edge, and writes some sums a second time.
+        for column in (0..width.div_ceil(4)).map(|index| (index * 4).min(width - 4)) {
+            tile(&rows, column, out.tail_mut(column));
         }
-        out = out.tail_mut(stride.saturating_mul(4));
+        (out, left) = (out.tail_mut(stride.saturating_mul(4)), left - 4);
     }
-    for _ in 0..a.count() % 4 {
-        row_products(next().head(length), b, out.head_mut(b.count()));
+    for _ in 0..left {
+        single(next().head(a.dimension()), out.head_mut(width));
         out = out.tail_mut(stride);
     }
 }
 
-/// The products of four rows with four others.
+/// Writes the sums of the products of each of four rows with each of four runs of factors, as far as `out` goes.
 #[inline(always)]
-fn tile<T: Real, E: Element<T>>(a: [&[T]; 4], b: [&[E]; 4]) -> [[T; 4]; 4] {
-    abreast::<T, T>(a).zip(abreast(b)).fold([[T::zero(); 4]; 4], |[p, q, r, s], ([a, b, c, d], others)| {
-        [
-            add_scaled(p, a, others),
-            add_scaled(q, b, others),
-            add_scaled(r, c, others),
-            add_scaled(s, d, others),
-        ]
-    })
+fn tile<T: Real>(
+    rows: &[&[T]; 4],
+    factors: impl Iterator<Item = [T; 4]>,
+    out: &mut [T],
+    stride: usize,
+) -> Option<()> {
+    // An array of arrays would be kept in memory.
+    let (mut p, mut q, mut r, mut s) = (zeros(), zeros(), zeros(), zeros());
+    for ([a, b, c, d], factors) in abreast::<T, T>(*rows).zip(factors) {
+        (p, q) = (add_scaled(p, a, factors), add_scaled(q, b, factors));
+        (r, s) = (add_scaled(r, c, factors), add_scaled(s, d, factors));
+    }
+    let out = store(p, out)?.get_mut(stride..)?;
+    let out = store(q, out)?.get_mut(stride..)?;
+    let out = store(r, out)?.get_mut(stride..)?;
+    store(s, out).map(drop)
 }
 
-/// Writes as many of four values as fit. A loop would become a call to `memcpy`.
 #[inline(always)]
-fn store<T>([a, b, c, d]: [T; 4], out: &mut [T]) -> Option<()> {
-    *out.get_mut(0)? = a;
-    *out.get_mut(1)? = b;
-    *out.get_mut(2)? = c;
-    *out.get_mut(3)? = d;
-    Some(())
+fn zeros<T: Real>() -> [T; 4] {
+    [T::zero(), T::zero(), T::zero(), T::zero()]
 }
 
-// Apart from its caller, this has registers enough.
-#[inline(never)]
+/// Writes four values at the start of `out`, if they fit, and gives it back.
+#[inline(always)]
+fn store<T>([a, b, c, d]: [T; 4], out: &mut [T]) -> Option<&mut [T]> {
+    let [p, q, r, s] = out.first_chunk_mut()?;
+    (*p, *q, *r, *s) = (a, b, c, d);
+    Some(out)
+}
+
+#[inline(always)]
 fn row_products<T: Real, E: Element<T>>(row: &[T], b: Rows<E>, out: &mut [T]) {
-    let ((fours, rest), mut next) = (out.as_chunks_mut(), b.walk());
+    let ((fours, rest), mut next) = (out.as_chunks_mut(), b.walk(0));
     for four in fours {
         let terms = row.iter().zip(abreast([next(), next(), next(), next()]));
         *four = terms.fold([T::zero(); 4], |sums, (&value, weights)| add_scaled(sums, value, weights));
@@ -76,16 +104,22 @@ fn row_products<T: Real, E: Element<T>>(row: &[T], b: Rows<E>, out: &mut [T]) {
 }
 
 /// Computes [`Real::combine`] without SIMD.
-pub fn combine<T: Real>(weights: Rows<T>, b: Rows<T>, mut out: &mut [T], stride: usize) {
-    for weights in weights.iter() {
-        combine_row(weights.head(b.count()), b, out.head_mut(b.dimension()));
-        out = out.tail_mut(stride);
-    }
+pub fn combine<T: Real>(weights: Rows<T>, b: Rows<T>, out: &mut [T], stride: usize) {
+    in_tiles(
+        weights.columns(0..b.count()),
+        b.dimension(),
+        out,
+        stride,
+        &|rows, column, out| {
+            tile(rows, b.four_columns(column), out, stride);
+        },
+        &|row, out| combine_row(row, b, out),
+    );
 }
 
-#[inline(never)]
+#[inline(always)]
 fn combine_row<T: Real>(weights: &[T], b: Rows<T>, sums: &mut [T]) {
-    let ((fours, rest), mut next) = (weights.as_chunks(), b.walk());
+    let ((fours, rest), mut next) = (weights.as_chunks(), b.walk(0));
     sums.fill(T::zero());
     for &[p, q, r, s] in fours {
         for (sum, [a, b, c, d]) in sums.iter_mut().zip(abreast::<T, T>([next(), next(), next(), next()])) {

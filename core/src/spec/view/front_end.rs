@@ -53,6 +53,7 @@ impl FrontEnd {
     }
 
     /// Returns the number of values in each frame that comes out.
+    #[inline(always)]
     pub const fn outputs(&self) -> usize {
         match *self {
             Self::AsGiven { features, .. } => features.div_ceil(self.pool()),

@@ -58,11 +58,13 @@ impl View {
     }
 
     /// Returns the number of dimensions in which the cone is built.
+    #[inline(always)]
     pub const fn cone_dimensions(&self) -> usize {
         self.front_end.outputs().saturating_add(self.normalisation.lift.is_some() as usize)
     }
 
     /// Returns the number of dimensions in which cones are compared.
+    #[inline(always)]
     pub const fn dimensions(&self) -> usize {
         match self.space {
             Space::Own => self.cone_dimensions(),
@@ -73,6 +75,7 @@ impl View {
 
     /// Returns the number of values that a folded read-out weighs: the upper triangle of a soft span, or
     /// the entries of a dictionary.
+    #[inline(always)]
     pub const fn folded_length(&self) -> usize {
         match self.comparison {
             Comparison::Bumps { entries, .. } => entries,
