@@ -145,7 +145,6 @@ impl<'a, T: Real> Stream<'a, T> {
     }
 
     /// Makes a cluster of the frame in the free slot.
-    #[inline(always)]
     fn admit(&mut self) -> Result<()> {
         let new = self.count;
         if !self.measure(new) {
@@ -182,7 +181,6 @@ impl<'a, T: Real> Stream<'a, T> {
         products.at(slot) > T::from_f32(1.0 / SAFE_SQUARE) && products.at(slot) < T::from_f32(SAFE_SQUARE)
     }
 
-    #[inline(always)]
     fn cheapest_pair(&self) -> (usize, usize) {
         let (mut pair, mut least) = ((0, 1), T::from_f32(1e30));
         // The newest frame is often in that pair, so its row goes first.
@@ -203,7 +201,6 @@ impl<'a, T: Real> Stream<'a, T> {
     }
 
     /// Merges two clusters into the first, which has the lower slot.
-    #[inline(always)]
     fn merge(&mut self, kept: usize, freed: usize) {
         let mass = self.masses.at(kept) + self.masses.at(freed);
         let (mut own, mut other) = (self.masses.at(kept) / mass, self.masses.at(freed) / mass);
@@ -231,7 +228,6 @@ impl<'a, T: Real> Stream<'a, T> {
     }
 
     /// Fills a gap, so that the clusters stay side by side.
-    #[inline(always)]
     fn move_last_to(&mut self, gap: usize) {
         let (last, stride) = (self.count, padded(self.dimension));
         if gap == last {

@@ -43,6 +43,10 @@ impl<'a> Table<'a> {
         self.shape.rows
     }
 
+    pub fn dimension(self) -> usize {
+        self.shape.columns
+    }
+
     pub fn slice(self, rows: Range<usize>) -> Self {
         let length = self.shape.row_bytes();
         let bytes = self.bytes.get(rows.start * length..rows.end * length).unwrap_or_default();

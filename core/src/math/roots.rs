@@ -20,13 +20,18 @@ pub(crate) fn scaled_square_root(x: f32) -> f32 {
 #[cfg(any(all(target_os = "none", target_abi = "eabihf"), test))]
 #[inline(never)]
 pub(crate) fn square_root(x: f32) -> f32 {
-    if !(x > 0.0 && x < f32::INFINITY) {
-        return if x < 0.0 { f32::NAN } else { x };
+    let bits = x.to_bits();
+    if (f32::MIN_POSITIVE.to_bits()..f32::INFINITY.to_bits()).contains(&bits) {
+        let root = scaled_square_root(x) * (1.0 / ROOT_SCALE);
+        0.5 * (root + x / root)
+    } else if (1..f32::MIN_POSITIVE.to_bits()).contains(&bits) {
+        // The first guess needs an exponent, which a subnormal number lacks.
+        square_root(x * (4096.0 * 4096.0)) / 4096.0
+    } else if x < 0.0 {
+        f32::NAN
+    } else {
+        x
     }
-    // The first guess needs an exponent, which a subnormal number lacks.
-    let (x, half) = if x < f32::MIN_POSITIVE { (x * (4096.0 * 4096.0), 0.5 / 4096.0) } else { (x, 0.5) };
-    let root = scaled_square_root(x) * (1.0 / ROOT_SCALE);
-    half * (root + x / root)
 }
 
 /// Returns ∛`x` for `x` ≥ 0, to five millionths.

@@ -118,7 +118,7 @@ impl<'a, E> Rows<'a, E> {
     where
         E: Copy,
     {
-        let mut rest = self.values.get(first..).unwrap_or_default();
+        let mut rest = self.values.tail(first);
         core::iter::from_fn(move || {
             let [a, b, c, d] = rest.first_chunk()?;
             rest = rest.tail(self.stride);
@@ -127,6 +127,7 @@ impl<'a, E> Rows<'a, E> {
     }
 
     /// Iterates down a column that exists.
+    #[cfg(any(soft_float, test))]
     #[inline(always)]
     pub(crate) fn column(self, index: usize) -> impl Iterator<Item = &'a E> {
         (0..self.count).map_while(move |row| self.values.get(row * self.stride + index))

@@ -10,7 +10,7 @@ use crate::format::weights::Table;
 use crate::kernels::{self, vectorize};
 use crate::math::padding::padded;
 use crate::math::slice::Slice;
-use crate::spec::{Comparison, SoftSpan, View};
+use crate::spec::{Comparison, SoftSpan};
 use crate::subspace::{normalize, orthonormalizer, orthonormalizer_need};
 use crate::{Error, Need, Real, Result, Rows, Scratch, WeightedCone};
 
@@ -64,7 +64,6 @@ impl<'a, T: Real> PreparedCone<'a, T> {
     }
 
     /// Creates an empty cone off the front of `scratch`. It fails if a size is 0 or the scratch is short.
-    #[inline(always)]
     pub fn new(capacity: usize, dimensions: usize, scratch: &mut Scratch<'a, T>) -> Result<Self> {
         if capacity == 0 || dimensions == 0 {
             return Err(Error::Empty);
@@ -81,29 +80,31 @@ impl<'a, T: Real> PreparedCone<'a, T> {
     }
 
     /// Takes a cone that lies in the space of comparison already.
-    #[inline(always)]
     pub fn load(&mut self, cone: WeightedCone<T>, comparison: Comparison, scratch: Scratch<T>) -> Result<()> {
-        self.admit(cone, self.dimensions)?;
-        for (to, from) in self.generators.rows_mut(padded(self.dimensions)).zip(cone.generators.iter()) {
-            to.copy_from(from);
+        self.take(cone, None, comparison, scratch)
+    }
+
+    /// Takes a cone, through a projection if there is one.
+    #[inline(always)]
+    pub(crate) fn take(
+        &mut self,
+        cone: WeightedCone<T>,
+        projection: Option<Table>,
+        comparison: Comparison,
+        scratch: Scratch<T>,
+    ) -> Result<()> {
+        let stride = padded(self.dimensions);
+        self.admit(cone, projection.map_or(self.dimensions, Table::dimension))?;
+        match projection {
+            Some(projection) => projection.products(cone.generators, self.generators, stride),
+            None => self
+                .generators
+                .rows_mut(stride)
+                .zip(cone.generators.iter())
+                .for_each(|(to, from)| to.copy_from(from)),
         }
         self.measure();
         self.mix(comparison, scratch)
-    }
-
-    /// Takes a cone through a projection.
-    #[inline(always)]
-    pub(crate) fn project(
-        &mut self,
-        cone: WeightedCone<T>,
-        projection: Table,
-        view: &View,
-        scratch: Scratch<T>,
-    ) -> Result<()> {
-        self.admit(cone, view.cone_dimensions())?;
-        projection.products(cone.generators, self.generators, padded(self.dimensions));
-        self.measure();
-        self.mix(view.comparison, scratch)
     }
 
     /// Takes stored generators, whose lengths are their masses. It has no mixing until [`mix`](Self::mix).
@@ -243,7 +244,8 @@ impl<'a, T: Real> PreparedCone<'a, T> {
             let (factor, width) = (factor.columns(top..dimensions), dimensions - top);
             let height = band.min(width);
             for (index, column) in columns.rows_mut(capacity).take(height).enumerate() {
-                column.iter_mut().zip(factor.column(index)).for_each(|(to, &from)| *to = root_two * from);
+                let rows = self.generators.rows(padded(dimensions));
+                column.iter_mut().zip(rows).for_each(|(to, row)| *to = root_two * row.at(top + index));
             }
             T::combine(Rows::strided(columns, height, rank, capacity), factor, entries, width);
             let triangle = close_up(entries.head_mut(height * width), width, root_two);

@@ -329,12 +329,9 @@ fn prepare<'s, T: Real>(
     scratch: &mut Scratch<'s, T>,
 ) -> Result<PreparedCone<'s, T>> {
     let mut input = PreparedCone::new(view.spec.cone.rank(), view.spec.dimensions(), scratch)?;
-    match view.spec.space {
-        Space::Own | Space::Timed { .. } => input.load(cone, view.spec.comparison, scratch.reborrow())?,
-        Space::Projected { .. } => {
-            input.project(cone, view.table(ViewPart::Projection), view.spec, scratch.reborrow())?
-        }
-    }
+    let projection =
+        matches!(view.spec.space, Space::Projected { .. }).then_some(view.table(ViewPart::Projection));
+    input.take(cone, projection, view.spec.comparison, scratch.reborrow())?;
     Ok(input)
 }
 

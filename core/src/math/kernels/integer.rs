@@ -76,7 +76,7 @@ impl Sums {
         fix_run: &dyn Fn(usize, &mut [i32]) -> Exponent,
     ) {
         let (mut own, mut held, mut exponents) = ([0; RUN], [0; HELD_VALUES], [None; HELD_ROWS]);
-        let (length, mut first) = (a.dimension(), 0);
+        let (length, mut first, mut exponent) = (a.dimension(), 0, None);
         let (own, most) = (own.head_mut(length), (HELD_VALUES / length.max(1)).max(1));
         while first < count {
             let exponents = exponents.head_mut(most.min(count - first));
@@ -84,7 +84,10 @@ impl Sums {
                 *exponent = fix_run(first + index, held.tail_mut(index * length).head_mut(length));
             }
             for (row, values) in a.iter().enumerate() {
-                let exponent = fix(values.iter(), own);
+                // A lone row stays fixed from one batch of runs to the next.
+                if first == 0 || a.count() > 1 {
+                    exponent = fix(values.iter(), own);
+                }
                 let out = out.tail_mut(row.saturating_mul(self.stride)).tail_mut(first);
                 for (index, (out, other)) in out.iter_mut().zip(&*exponents).enumerate() {
                     let exponent = exponent.zip(*other).map(|(own, other)| own + other + BITS as i32 / 2);
@@ -131,17 +134,20 @@ fn whole_numbers<'a, E: Element<f32> + 'a>(
 ) -> Exponent {
     let mut largest = 0;
     for (out, value) in out.iter_mut().zip(values) {
-        *out = value.value().to_bits() as i32;
-        largest = largest.max((*out as u32) << 1);
+        // With the sign moved to the end, magnitudes compare as whole numbers.
+        let word = value.value().to_bits().rotate_left(1);
+        (*out, largest) = (word as i32, largest.max(word));
     }
-    // A subnormal number has the exponent of the least normal one, without the leading 1.
     let top = (largest >> 24).max(1);
-    for word in out {
-        let biased = (*word as u32) << 1 >> 24;
-        let significand = (*word as u32) << 9 >> 1 | u32::from(biased > 0) << 31;
-        let halves = significand.checked_shr(top - biased.max(1) + 31 - bits).unwrap_or(0);
+    let places = top - 1 + BITS - bits;
+    for out in out {
+        // A subnormal number has the exponent of the least normal one, without the leading 1.
+        let word = *out as u32;
+        let above_least = (word >> 24).saturating_sub(1);
+        let significand = (word >> 1) - (above_least << 23);
+        let halves = (significand << 1).checked_shr(places - above_least).unwrap_or(0);
         let magnitude = ((halves + 1) >> 1) as i32;
-        *word = store(if *word < 0 { -magnitude } else { magnitude });
+        *out = store(if word & 1 == 1 { -magnitude } else { magnitude });
     }
     (top < 255).then_some(top as i32 - 126 - bits as i32)
 }
