@@ -221,7 +221,7 @@ impl<'a, T: Real> PreparedCone<'a, T> {
 
     /// The scratch of [`fold`](Self::fold).
     pub(crate) const fn folding_need(capacity: usize, dimensions: usize) -> Need {
-        Need::new(dimensions.saturating_add(2 * capacity), 0)
+        Need::new(dimensions.saturating_add(capacity), 0)
     }
 
     /// Visits the upper triangle of the soft span, a few rows at a time, with the place where those start.
@@ -298,4 +298,52 @@ fn square_roots<'s, T: Real>(masses: &[T], mut scratch: Scratch<'s, T>) -> Resul
     let roots = scratch.reals(masses.len())?;
     roots.iter_mut().zip(masses).for_each(|(root, mass)| *root = mass.sqrt());
     Ok(roots)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MOST_DIMENSIONS: usize = 70;
+
+    /// Compares the folded triangle with the soft span's entries, summed from its mixing and generators.
+    fn check_fold(capacity: usize, count: usize, dimensions: usize) {
+        let values: [f64; 13 * MOST_DIMENSIONS] = core::array::from_fn(|at| (at * at % 23) as f64 - 7.5);
+        let (mut reals, mut span) = ([f64::NAN; 2000], [0.0; MOST_DIMENSIONS * MOST_DIMENSIONS]);
+        let mut scratch = Scratch::new(&mut reals, &mut []);
+        let mut cone = PreparedCone::new(capacity, dimensions, &mut scratch).unwrap();
+        let comparison = Comparison::SoftSpans(SoftSpan { softness: 0.01, ..SoftSpan::default() });
+        let generators = Rows::strided(&values, count, dimensions, dimensions);
+        cone.load(generators.into(), comparison, scratch.reborrow()).unwrap();
+
+        let triangle = (0..dimensions).flat_map(|row| (row..dimensions).map(move |column| (row, column)));
+        for weights in cone.mixing().iter() {
+            let along =
+                |axis| weights.iter().zip(cone.generators().iter()).map(|(w, g)| w * g[axis]).sum::<f64>();
+            for (entry, (row, column)) in span.iter_mut().zip(triangle.clone()) {
+                *entry +=
+                    along(row) * along(column) * if row == column { 1.0 } else { core::f64::consts::SQRT_2 };
+            }
+        }
+        let mut next = 0;
+        let scratch = scratch.split(PreparedCone::<f64>::folding_need(capacity, dimensions)).unwrap();
+        cone.fold(scratch, |start, entries| {
+            let agree = entries.iter().zip(&span[start..]).all(|(found, entry)| (found - entry).abs() < 1e-7);
+            assert!(start == next && agree, "{count} of {capacity} generators in {dimensions} dimensions");
+            next += entries.len();
+        })
+        .unwrap();
+        assert_eq!(next, triangle.count());
+    }
+
+    #[test]
+    fn a_fold_visits_the_whole_soft_span_at_any_size() {
+        for capacity in [1, 2, 5, 8, 13] {
+            for dimensions in [1, 3, 4, 9, 16, 41, MOST_DIMENSIONS] {
+                for count in [0, capacity / 2, capacity] {
+                    check_fold(capacity, count, dimensions);
+                }
+            }
+        }
+    }
 }

@@ -17,13 +17,14 @@ pub fn dot<T: Real, E: Element<T>>(a: &[T], b: &[E]) -> T {
 }
 
 /// Computes [`Real::products`] without SIMD.
+#[inline(never)]
 pub fn products<T: Real, E: Element<T>>(a: Rows<T>, b: Rows<E>, out: &mut [T], stride: usize) {
     in_tiles(
         a.columns(0..b.dimension()),
         b.count(),
         out,
         stride,
-        &|rows, column, out| {
+        &|rows, column, out, stride| {
             let mut next = b.walk(column);
             tile(rows, abreast([next(), next(), next(), next()]), out, stride);
         },
@@ -31,8 +32,8 @@ pub fn products<T: Real, E: Element<T>>(a: Rows<T>, b: Rows<E>, out: &mut [T], s
     );
 }
 
-/// Writes four rows of four sums, given the rows of the left operand and the first column.
-type Tile<'a, T> = &'a dyn Fn(&[&[T]; 4], usize, &mut [T]);
+/// Writes four rows of four sums, given the left operand's rows, the first column, the output and its stride.
+type Tile<'a, T> = &'a dyn Fn(&[&[T]; 4], usize, &mut [T], usize);
 
 /// Writes `width` sums for each row of `a`: by `tile`, since loads cost more than multiplications, and by `single`
 /// for the rows that are left.
@@ -50,7 +51,7 @@ fn in_tiles<T>(
         let rows = [next().head(a.dimension()), next(), next(), next()];
         // The last tile steps back from the edge, and writes some sums a second time.
         for column in (0..width.div_ceil(4)).map(|index| (index * 4).min(width - 4)) {
-            tile(&rows, column, out.tail_mut(column));
+            tile(&rows, column, out.tail_mut(column), stride);
         }
         (out, left) = (out.tail_mut(stride.saturating_mul(4)), left - 4);
     }
@@ -104,13 +105,14 @@ fn row_products<T: Real, E: Element<T>>(row: &[T], b: Rows<E>, out: &mut [T]) {
 }
 
 /// Computes [`Real::combine`] without SIMD.
+#[inline(never)]
 pub fn combine<T: Real>(weights: Rows<T>, b: Rows<T>, out: &mut [T], stride: usize) {
     in_tiles(
         weights.columns(0..b.count()),
         b.dimension(),
         out,
         stride,
-        &|rows, column, out| {
+        &|rows, column, out, stride| {
             tile(rows, b.four_columns(column), out, stride);
         },
         &|row, out| combine_row(row, b, out),
