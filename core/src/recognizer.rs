@@ -61,7 +61,7 @@ impl Needs {
         Self { mel_words, state, scoring: Scorer::need::<T>(spec, enrolled) }
     }
 
-    /// Works them out in one place for each type of model. For a model that is named in its type they are constants.
+    /// Returns the needs of a model, in one copy of the code. For a model named in its type they are constants.
     #[inline]
     fn of_model<'m, T: Real>(model: &impl Deref<Target = Model<'m>>, enrolled: usize) -> Self {
         Self::of::<T>(model.header(), enrolled)
@@ -290,7 +290,7 @@ impl<'a, 'm: 'a, T: Real, M: Deref<Target = Model<'m>>> Recognizer<'a, T, M> {
         {
             push_mel(&self.model, frame, self.state.reborrow())?;
         }
-        // The scratch has had room for no examples since it was given.
+        // The room to answer without examples was checked when the scratch was given.
         if enrolled == 0 {
             return Ok(());
         }

@@ -85,6 +85,8 @@ impl<'a, T: Real> PreparedCone<'a, T> {
     }
 
     /// Takes a cone, through a projection if there is one.
+    ///
+    /// It is inlined with all its steps, so that a model named in its type drops the ones that it does not take.
     #[inline(always)]
     pub(crate) fn take(
         &mut self,
@@ -219,7 +221,7 @@ impl<'a, T: Real> PreparedCone<'a, T> {
         Ok(())
     }
 
-    /// The scratch of [`fold`](Self::fold).
+    /// The scratch of [`fold`](Self::fold), for one row at a time.
     pub(crate) const fn folding_need(capacity: usize, dimensions: usize) -> Need {
         Need::new(dimensions.saturating_add(capacity), 0)
     }
@@ -232,7 +234,7 @@ impl<'a, T: Real> PreparedCone<'a, T> {
         self.factorise();
         let (rank, dimensions) = (self.rank, self.dimensions);
         let factor = Rows::strided(&*self.generators, rank, dimensions, padded(dimensions));
-        // The matrices are spent. Unless the cone is narrow, they have room for more rows than the scratch.
+        // The matrices are spent. They hold a band of rows, unless the cone has few generators.
         let (capacity, spare) = (self.masses.len(), self.matrices.len());
         let (band, room) = match (spare / (capacity + dimensions).max(1)).min(BAND) {
             0 => (1, scratch.reals(capacity + dimensions)?),
@@ -263,12 +265,8 @@ impl<'a, T: Real> PreparedCone<'a, T> {
         let mixing = Rows::strided(&*mixing, self.rank, self.count, self.count);
         for left in (0..self.dimensions.div_ceil(step)).map(|index| index * step) {
             let width = step.min(self.dimensions - left);
-            T::combine(
-                mixing,
-                Rows::strided(self.generators.tail(left), self.count, width, stride),
-                block,
-                step,
-            );
+            let columns = Rows::strided(self.generators.tail(left), self.count, width, stride);
+            T::combine(mixing, columns, block, step);
             for (to, from) in self.generators.rows_mut(stride).zip(block.rows(step)).take(self.rank) {
                 to.tail_mut(left).copy_from(from.head(width));
             }

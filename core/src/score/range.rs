@@ -40,8 +40,9 @@ pub(super) fn contains<T: Real>(view: StoredView, cone: WeightedCone<T>, spare: 
         let scale = T::from_f32(lift / RANGE_STEP) / last;
         let excess = values.iter().zip(bounds).fold(T::zero(), |sum, (&value, &[least, most])| {
             let (value, least, most) = (value * scale, least as i8, most as i8);
-            // Most values lie well within their bounds, which whole numbers tell soonest.
-            if (i32::from(least) + 1..i32::from(most)).contains(&(value.to_f32() as i32)) {
+            // Most values lie well within their bounds, which whole numbers tell soonest. NaN casts to 0.
+            let place = |bound: i8| u32::from(bound.abs_diff(i8::MIN));
+            if (place(least) + 1..place(most)).contains(&((value.to_f32() + 128.0) as u32)) {
                 return sum;
             }
             let above = if most < i8::MAX { value - most.value() } else { T::zero() };
