@@ -90,6 +90,7 @@ impl<'a> Table<'a> {
     }
 
     /// Multiplies `count` rows of products, `stride` apart, by the steps of this table's rows.
+    #[inline(always)]
     pub fn scale<T: Real>(self, count: usize, products: &mut [T], stride: usize) {
         for index in 0..if self.is_quantized() { count } else { 0 } {
             let row = products.tail_mut(index * stride).head_mut(self.shape.rows);
