@@ -62,8 +62,8 @@ impl Network {
     /// It fails without the `onnx` feature, if the file cannot be loaded, or if its input is not an image.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let network = std::fs::read(path).map_err(Error::from).and_then(|bytes| Self::load(path, bytes));
-        network.map_err(|cause| cause.in_file(path))
+        let load = || Self::from_bytes(path.display().to_string(), std::fs::read(path)?);
+        load().map_err(|cause| cause.in_file(path))
     }
 
     /// Returns the network that lies where a model says, if there is one. Its hash may differ.
@@ -82,7 +82,8 @@ impl Network {
         Err(Error::from(FormatError::OtherNetwork { name, expected, found }).in_file(&self.id.name))
     }
 
-    fn load(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+    /// Loads the bytes of an ONNX file, which a model will record under `name`. It fails as [`open`](Self::open) does.
+    pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self> {
         let (runtime, sha256) = Runtime::load(bytes)?;
         let shape = runtime.input_shape();
         let (channels, size, channels_last) = match *shape {
@@ -95,7 +96,7 @@ impl Network {
         }
         let numbers = |key, usual| runtime.property(key).map_or(Ok(usual), |text| three_numbers(key, text));
         Ok(Self {
-            id: NetworkId { name: path.display().to_string(), sha256 },
+            id: NetworkId { name: name.into(), sha256 },
             size: size.map(|side| side.map(|side| side as u16)),
             channels,
             channels_last,
