@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use crate::input::{Lines, Note, Recording, Span};
+use crate::read::{Lines, Note, Recording, Span};
 use crate::{Frames, Matrix, Preprocessing, Schema};
 
 /// A run of feature vectors, and its class.

@@ -23,6 +23,7 @@ mod model;
 mod network;
 mod owned_cone;
 mod parallel;
+mod read;
 #[cfg(feature = "report")]
 pub mod report;
 mod saving;

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, is_separator};
 
-use crate::input::file::{Format, track_of};
-use crate::input::folder::entries;
+use crate::read::file::{Format, track_of};
+use crate::read::folder::entries;
 use crate::{Error, InputError, Result};
 
 /// The deepest that data lies: `<label>/<group>/<set>/<image>`.

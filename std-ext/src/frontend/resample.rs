@@ -129,7 +129,7 @@ impl Resampler {
 pub fn resample(samples: &Matrix, from: f64, to: f64) -> Result<Matrix> {
     let (channels, mut values) = (samples.dimension(), Vec::new());
     let mut resampler = Resampler::new(from, to, channels)?;
-    if (samples.values().len() as f64 * to / from) > crate::input::limits::VALUES as f64 {
+    if (samples.values().len() as f64 * to / from) > crate::read::limits::VALUES as f64 {
         return Err(FormatError::Rates { from, to }.into());
     }
     resampler.push(samples.values(), &mut values);

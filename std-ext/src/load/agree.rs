@@ -7,8 +7,8 @@ use std::hash::Hash;
 use super::columns::leave_out;
 use super::frames;
 use super::layout::{Place, Source};
-use crate::input::file::Format;
-use crate::input::{Contents, Medium, ReadOptions, Recording};
+use crate::read::file::Format;
+use crate::read::{Contents, Medium, ReadOptions, Recording};
 use crate::{Error, InputError, Matrix, Real, Result};
 
 /// A source that has been read.

@@ -1,6 +1,6 @@
 //! Leaves columns out of arrays, whose readers know no roles.
 
-use crate::input::{Contents, Medium, ReadOptions, Role};
+use crate::read::{Contents, Medium, ReadOptions, Role};
 use crate::{InputError, Result};
 
 /// Drops the columns of a file of numbers that the options or the model leave out.

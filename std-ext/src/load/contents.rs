@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::input::{Contents, ReadOptions, source};
+use crate::read::{Contents, ReadOptions, source};
 use crate::{Real, Result};
 
 /// Reads a file or a folder of images. Errors name it.

@@ -9,9 +9,9 @@ use super::agree::{self, File};
 use super::layout::{Layout, Place, Source};
 use super::names::{GroupPattern, similar};
 use super::{doubts, frames, notes};
-use crate::input::recording::normalise;
-use crate::input::{Medium, Note, NoteKind, ReadOptions, Recording, Role};
 use crate::parallel::in_order;
+use crate::read::recording::normalise;
+use crate::read::{Medium, Note, NoteKind, ReadOptions, Recording, Role};
 use crate::{Dataset, Error, InputError, Origin, Result, Schema, Set};
 
 impl Dataset {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::input::{Contents, ReadOptions, Recording, Role};
+use crate::read::{Contents, ReadOptions, Recording, Role};
 use crate::{Doubt, InputError, Result};
 
 /// The rows of each take that are looked at.

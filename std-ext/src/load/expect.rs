@@ -1,6 +1,6 @@
 //! Options that read new files as those behind a model or a data set were read.
 
-use crate::input::ReadOptions;
+use crate::read::ReadOptions;
 use crate::{Dataset, Model, Preprocessing, Result};
 
 impl ReadOptions {

@@ -3,7 +3,7 @@
 use conekit_core::mel;
 
 use crate::frontend::sound::mel_frames;
-use crate::input::{Lines, Medium, NoteKind, ReadOptions, Recording, Span};
+use crate::read::{Lines, Medium, NoteKind, ReadOptions, Recording, Span};
 use crate::schema::hashes;
 use crate::{ImageFeatures, Preprocessing, Real, Result};
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::frontend::image::{self, Grey};
-use crate::input::file::{Format, read_all};
-use crate::input::images::{Picture, files};
-use crate::input::{Medium, ReadOptions, Recording, limits};
+use crate::read::file::{Format, read_all};
+use crate::read::images::{Picture, files};
+use crate::read::{Medium, ReadOptions, Recording, limits};
 use crate::{FormatError, ImageFeatures, Matrix, Real, Result};
 
 /// The size for images when none is asked for: that of the ETH-80 figures.

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::input::file::{Format, track_of};
-use crate::input::folder::entries;
-use crate::input::{Note, NoteKind};
+use crate::read::file::{Format, track_of};
+use crate::read::folder::entries;
+use crate::read::{Note, NoteKind};
 use crate::{Error, InputError, Result};
 
 /// The folder of recordings in which nothing happens, as Speech Commands names it.

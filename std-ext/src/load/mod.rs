@@ -22,7 +22,7 @@ pub(crate) use frames::is_other_rate;
 pub use images::parse_image;
 pub use pair::read_pair;
 
-use crate::input::{ReadOptions, SoundReader};
+use crate::read::{ReadOptions, SoundReader};
 use crate::{Dataset, Matrix, Preprocessing, Real, Result};
 use one::read_one;
 

@@ -6,7 +6,7 @@ use std::path::{Path, is_separator};
 use regex_lite::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::input::NoteKind;
+use crate::read::NoteKind;
 use crate::{InputError, Result};
 
 /// Returns a note for each label that differs from an earlier one only in case, in the form of its letters or in punctuation.

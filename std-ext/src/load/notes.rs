@@ -1,7 +1,7 @@
 //! The notes of many files, in a few lines.
 
 use super::agree::File;
-use crate::input::{Note, NoteKind, Role};
+use crate::read::{Note, NoteKind, Role};
 
 /// Past these, notes of a kind are only counted.
 const SHOWN: usize = 3;

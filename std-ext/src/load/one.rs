@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{contents, frames};
-use crate::input::{Contents, ReadOptions};
+use crate::read::{Contents, ReadOptions};
 use crate::{Error, InputError, Real, Result};
 
 /// Reads a file as exactly one recording, whatever blank lines it has.

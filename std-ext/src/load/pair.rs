@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::agree::check_dimension;
 use super::one::read_one;
-use crate::input::channels::pick;
-use crate::input::{Contents, Medium, Note, NoteKind, ReadOptions, Recording, Role};
+use crate::read::channels::pick;
+use crate::read::{Contents, Medium, Note, NoteKind, ReadOptions, Recording, Role};
 use crate::{Error, ErrorKind, InputError, Real, Result};
 
 /// Reads two sets to compare, as [`read_matrix`](super::read_matrix) does, with a note of what is left out.

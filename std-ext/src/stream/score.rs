@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 
 use super::Event;
-use crate::input::{Recording, Span};
 use crate::parallel::in_order;
+use crate::read::{Recording, Span};
 use crate::{Dataset, Evaluation, Model, Result, Split, Trainer};
 
 /// A log, and the events that a model found in it.

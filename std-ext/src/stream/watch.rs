@@ -6,9 +6,9 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 
 use super::{Detector, Event};
-use crate::input::file::Format;
-use crate::input::{Note, NoteKind, ReadOptions, RowReader, SoundReader};
 use crate::load::is_other_rate;
+use crate::read::file::Format;
+use crate::read::{Note, NoteKind, ReadOptions, RowReader, SoundReader};
 use crate::resample::Resampler;
 use crate::{Dataset, Error, ErrorKind, FormatError, InputError, Matrix, Model, Preprocessing, Result};
 

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use fastrand::Rng;
 
 use super::between;
-use crate::input::{Recording, Span};
+use crate::read::{Recording, Span};
 use crate::{Dataset, Matrix, Set};
 
 /// The rows a second.

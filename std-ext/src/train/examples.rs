@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 use super::copies::{Sketch, originals};
 use crate::frontend::columns::Columns;
-use crate::input::Recording;
 use crate::linalg::evenly;
+use crate::read::Recording;
 use crate::{Dataset, Matrix, Method, Preprocessing, Result, Set, TrainError};
 
 /// Enough sets to estimate the statistics of a column.

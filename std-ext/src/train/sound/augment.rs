@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::spectrogram::{Spectrogram, Step};
 use crate::Result;
 use crate::frontend::sound::mel_frames;
-use crate::input::Recording;
+use crate::read::Recording;
 
 /// The deviations of the logarithms of a copy's length, its frequencies, and the gain of its slowest ripple.
 const SPEED: f32 = 0.2;

@@ -4,7 +4,7 @@ use super::clock::Pace;
 use super::columns::Columns;
 use super::head::Head;
 use super::split::{Row, SAMPLE_ROWS};
-use crate::input::{ReadOptions, Recording};
+use crate::read::{ReadOptions, Recording};
 use crate::{InputError, Matrix, Result, Rows};
 
 impl Recording {

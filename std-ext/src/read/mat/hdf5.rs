@@ -7,10 +7,10 @@ use std::io::Cursor;
 use hdf5_pure::{DType, Dataset, Datatype, DatatypeByteOrder, File, Object};
 
 use super::value::{Budget, Numbers, Value, Variables};
-use crate::input::archive::DEFLATE_RATIO;
-use crate::input::array::{Array, product};
-use crate::input::limits;
-use crate::input::number::Number;
+use crate::read::archive::DEFLATE_RATIO;
+use crate::read::array::{Array, product};
+use crate::read::limits;
+use crate::read::number::Number;
 use crate::{FormatError, Result, Unsupported};
 
 /// A file, and the names at its root.

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use super::layout::Layout;
 use super::part::{Keys, Part};
 use super::split::Row;
-use crate::input::recording::normalise;
-use crate::input::{Contents, NoteKind, Orientation, ReadOptions, Recording, Role, limits};
+use crate::read::recording::normalise;
+use crate::read::{Contents, NoteKind, Orientation, ReadOptions, Recording, Role, limits};
 use crate::{CellFault, InputError, Real, Result};
 
 /// The recordings of a table, in order of their first rows.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::clock::Pace;
 use super::layout::Layout;
 use super::takes::takes;
-use crate::input::array::{check_underflow, peak};
-use crate::input::{Lines, Recording, Span, limits};
+use crate::read::array::{check_underflow, peak};
+use crate::read::{Lines, Recording, Span, limits};
 use crate::{Matrix, Real, Result};
 
 /// The set, label and group of a row. Each is empty where the table has no such column.

@@ -1,6 +1,6 @@
 //! Numbers as programs and spreadsheets write them, with either decimal mark.
 
-use crate::input::{Decimal, ReadOptions};
+use crate::read::{Decimal, ReadOptions};
 use crate::{CellFault, Real};
 
 /// The number in a cell.

@@ -8,7 +8,7 @@ use std::ops::Range;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageBuffer, Luma};
 
-use crate::input::limits;
+use crate::read::limits;
 use crate::{Matrix, Real, Result, Rows};
 
 /// The `level` of each RGB pixel, row after row, in the image turned upright and scaled to a size.

@@ -1,9 +1,9 @@
 //! A cell array as sets: one for each matrix in it, at any depth.
 
 use super::value::{Numbers, Value};
-use crate::input::array::product;
-use crate::input::limits;
-use crate::input::recording::Recording;
+use crate::read::array::product;
+use crate::read::limits;
+use crate::read::recording::Recording;
 use crate::schema::Orientation;
 use crate::{Error, FormatError, Real, Result, Unsupported};
 

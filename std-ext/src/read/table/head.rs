@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::names;
 use super::number::{either, integer, is_value, starts_as_number};
 use super::split::Row;
-use crate::input::ReadOptions;
+use crate::read::ReadOptions;
 use crate::{InputError, Result};
 
 /// The top of a table.

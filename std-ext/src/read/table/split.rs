@@ -5,8 +5,8 @@ use std::io::{Cursor, Read, SeekFrom};
 use csv::{ByteRecord, Position};
 
 use super::number::{is_number, parse};
-use crate::input::text::Text;
-use crate::input::{Decimal, ReadOptions, limits};
+use crate::read::text::Text;
+use crate::read::{Decimal, ReadOptions, limits};
 use crate::{InputError, Result};
 
 /// The most lines that one quoted cell may cover. Past that, a quote was never closed.

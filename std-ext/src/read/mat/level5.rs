@@ -7,10 +7,10 @@ use std::io::{Cursor, Read};
 
 use super::value::{Budget, Numbers, Value, Variables};
 use crate::error::damaged;
-use crate::input::archive::{DEFLATE_RATIO, finish};
-use crate::input::array::{Array, product};
-use crate::input::limits;
-use crate::input::number::Number;
+use crate::read::archive::{DEFLATE_RATIO, finish};
+use crate::read::array::{Array, product};
+use crate::read::limits;
+use crate::read::number::Number;
 use crate::{FormatError, Result, Unsupported};
 
 // The types of element, from MathWorks' "MAT-File Format".

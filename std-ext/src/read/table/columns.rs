@@ -10,8 +10,8 @@ use super::head::{Head, count_from};
 use super::names::{self, Hint};
 use super::number::{either, integer, is_value, starts_as_number};
 use super::split::Row;
-use crate::input::channels::pick;
-use crate::input::{ReadOptions, Role};
+use crate::read::channels::pick;
+use crate::read::{ReadOptions, Role};
 use crate::schema::hashes;
 use crate::{InputError, Result};
 

@@ -2,8 +2,8 @@
 
 use super::number::is_number;
 use super::split::Row;
-use crate::input::channels::without_unit;
-use crate::input::{ReadOptions, Role};
+use crate::read::channels::without_unit;
+use crate::read::{ReadOptions, Role};
 
 /// Names of a group, from the most telling to the least. Each may end in `id`.
 const GROUPS: [&str; 7] = ["group", "subject", "user", "person", "speaker", "participant", "session"];

@@ -2,9 +2,9 @@
 
 use std::io::Read;
 
-use crate::input::archive::unpack;
-use crate::input::array::Array;
-use crate::input::limits;
+use crate::read::archive::unpack;
+use crate::read::array::Array;
+use crate::read::limits;
 use crate::schema::Orientation;
 use crate::{FormatError, Matrix, Real, Result, Unsupported};
 

@@ -7,7 +7,7 @@ use super::columns::Columns;
 use super::head::Head;
 use super::number::{Numbers, is_value};
 use super::split::Row;
-use crate::input::{ReadOptions, Role};
+use crate::read::{ReadOptions, Role};
 use crate::{CellFault, Error, InputError, Real, Result};
 
 /// The layout of a table, and its latest row.

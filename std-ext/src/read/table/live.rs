@@ -7,8 +7,8 @@ use super::clock::Pace;
 use super::layout::Layout;
 use super::number::is_number;
 use super::split::{Row, Splitter, start};
-use crate::input::ReadOptions;
-use crate::input::text::Text;
+use crate::read::ReadOptions;
+use crate::read::text::Text;
 use crate::{ErrorKind, InputError, Result};
 
 /// The most lines above the first row of data that are kept, as a header may be among them.
