@@ -13,3 +13,18 @@ fn examples_larger_than_the_references_fit_the_stated_scratch() {
     let enrolled = enrol(&model.core(), &new);
     assert_eq!(answer_with(&model.core(), &enrolled, &new[0].frames).label, new[0].label);
 }
+
+/// The runtime loops for ever on a varint of over ten bytes, and allocates any length that a field claims.
+#[test]
+#[cfg(feature = "onnx")]
+fn a_network_that_is_no_sound_protocol_buffer_is_refused() {
+    // Version 8 of the format, and an empty graph.
+    let start = [1 << 3, 8, 7 << 3 | 2, 0];
+    let overlong = [0xaa; 12];
+    let terabyte_name = [2 << 3 | 2, 0x80, 0x80, 0x80, 0x80, 0x80, 0x20];
+    let overlong_in_a_graph = [&[7 << 3 | 2, 12][..], &overlong].concat();
+    for rest in [&overlong[..], &terabyte_name, &overlong_in_a_graph] {
+        let refusal = conekit::Network::from_bytes("net.onnx", [&start, rest].concat()).unwrap_err();
+        assert!(refusal.to_string().contains("not an ONNX file"), "{refusal}");
+    }
+}

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "onnx")]
 mod onnx;
+#[cfg(feature = "onnx")]
+mod wire;
 
 use std::fmt;
 use std::path::Path;
@@ -82,7 +84,9 @@ impl Network {
         Err(Error::from(FormatError::OtherNetwork { name, expected, found }).in_file(&self.id.name))
     }
 
-    /// Loads the bytes of an ONNX file, which a model will record under `name`. It fails as [`open`](Self::open) does.
+    /// Loads the bytes of an ONNX file, which a model will record under `name`.
+    ///
+    /// It fails as [`open`](Self::open) does.
     pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self> {
         let (runtime, sha256) = Runtime::load(bytes)?;
         let shape = runtime.input_shape();

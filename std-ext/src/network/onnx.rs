@@ -3,6 +3,7 @@
 use rten::{Dimension, Model, Value};
 use sha2::{Digest, Sha256};
 
+use super::wire;
 use crate::{FormatError, Result};
 
 /// A loaded network. Only its first input and first output are used.
@@ -11,6 +12,9 @@ pub(super) struct Runtime(Model);
 impl Runtime {
     /// Returns the network in the bytes of a file, and their SHA-256.
     pub fn load(bytes: Vec<u8>) -> Result<(Self, [u8; 32])> {
+        if !wire::is_sound(&bytes) {
+            return Err(refusal("it is not an ONNX file, or is cut short or damaged").into());
+        }
         let hash = Sha256::digest(&bytes).into();
         Ok((Self(Model::load(bytes).map_err(refusal)?), hash))
     }
