@@ -169,27 +169,32 @@ fn bad_recordings_are_refused() {
 }
 
 /// FFmpeg made the files, from 2,000 samples of a 400 Hz sine at 8 kHz and half of full scale.
+///
+/// A lossless file must give that sine, and a lossy one what FFmpeg decodes from it. Both were rounded to 16
+/// bits, so one step of 16 bits is the bound.
 #[test]
 #[cfg(feature = "codecs")]
-fn compressed_files_give_the_tone_that_they_were_made_from() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../fuzz/seeds/codecs");
-    for (name, tolerance) in [
-        ("tone.flac", 1e-4),
-        ("lossless.m4a", 1e-4),
-        ("tone.ogg", 0.05),
-        ("tone.mp3", 0.05),
-        // FFmpeg's own decoding of this one is off by 0.058.
-        ("tone.m4a", 0.06),
+fn compressed_files_give_the_samples_that_they_hold() {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let folder = root.join("fuzz/seeds/codecs");
+    let sine =
+        Vec::from_iter((0..2000).map(|it| 0.5 * (std::f32::consts::TAU * (it % 20) as f32 / 20.0).sin()));
+    let decoded =
+        |name| whole(SoundReader::open(root.join(format!("tests/input/decoded/{name}.wav")))).unwrap();
+    // Symphonia applies no edit list, so AAC keeps its encoder's delay in front and fills its last block.
+    for (name, expected, start, length) in [
+        ("tone.flac", sine.clone(), 0, 2000),
+        ("lossless.m4a", sine, 0, 2000),
+        ("tone.ogg", decoded("tone.ogg"), 0, 2000),
+        ("tone.mp3", decoded("tone.mp3"), 0, 2000),
+        ("tone.m4a", decoded("tone.m4a"), 1024, 3072),
     ] {
         let sound = SoundReader::open(folder.join(name)).unwrap();
         assert_eq!(sound.rate(), 8000);
         let samples = whole(Ok(sound)).unwrap();
-        // AAC keeps its encoder's block of 1,024 silent samples in front, and fills its last block.
-        let (start, length) = if name == "tone.m4a" { (1024, 3072) } else { (0, 2000) };
-        assert_eq!(samples.len(), length, "{name}");
-        for (index, sample) in samples[start..].iter().enumerate().take(1500).skip(500) {
-            let expected = 0.5 * (std::f32::consts::TAU * index as f32 / 20.0).sin();
-            assert!((sample - expected).abs() < tolerance, "{name}, {index}: {sample}");
+        assert_eq!((samples.len(), expected.len()), (length, 2000), "{name}");
+        for (index, (sample, expected)) in samples[start..].iter().zip(expected).enumerate() {
+            assert!((sample - expected).abs() <= 1.0 / 32768.0, "{name}, {index}: {sample} for {expected}");
         }
         assert!(conekit::input::read_matrix::<f32>(folder.join(name), &ReadOptions::default()).is_ok());
     }
