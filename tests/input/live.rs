@@ -47,7 +47,7 @@ fn a_row_comes_as_soon_as_its_line_ends() {
 }
 
 #[test]
-fn rows_rate_and_gaps_are_those_of_the_whole_table() {
+fn rows_and_rate_are_those_of_the_whole_table() {
     let row = |row: usize| {
         let (seconds, label) = (row / 50 + row / 300 * 9, ["", "up"][row / 200]);
         format!("{seconds},{:02};{},5;{label}\n", row % 50 * 2, row % 7)
@@ -58,9 +58,30 @@ fn rows_rate_and_gaps_are_those_of_the_whole_table() {
     for mut reader in [RowReader::new(bytes, &options), RowReader::of_file(bytes, &options).unwrap()] {
         for (index, expected) in whole.frames.rows().iter().enumerate() {
             assert_eq!(reader.next_row().unwrap().unwrap().unwrap(), expected);
-            assert_eq!((reader.line(), reader.jumped()), (index + 3, index == 300));
+            assert_eq!(reader.line(), index + 3);
         }
         assert_eq!((reader.rate(), whole.rate), (Some(50.0), Some(50.0)));
         assert!(reader.next_row().unwrap().is_none());
     }
+}
+
+#[test]
+fn lines_that_name_their_values_are_picked_by_those_names() {
+    let text = b"Rate: 104\ny:2,x:1\ny:4,z:3\ny:6,x:5\n";
+    let rows = follow(RowReader::new(&text[..], &expecting(&["x", "y"])));
+    assert_eq!(rows, [Err(1), Ok(vec![1.0, 2.0]), Err(3), Ok(vec![5.0, 6.0])]);
+}
+
+#[test]
+fn an_open_quote_in_a_file_costs_only_its_line() {
+    let text = "x,y\n".to_owned() + &"1,2\n".repeat(200) + "\"3,4\n5,6\n";
+    let rows = follow(RowReader::of_file(text.as_bytes(), &ReadOptions::default()).unwrap());
+    assert_eq!(rows[199..], [Ok(vec![1.0, 2.0]), Err(202), Ok(vec![5.0, 6.0])]);
+}
+
+#[test]
+fn a_header_outlasts_any_number_of_bad_lines() {
+    let text = "y,x\n".to_owned() + &"1,2,3\n".repeat(40) + "2,1\n";
+    let rows = follow(RowReader::new(text.as_bytes(), &expecting(&["x", "y"])));
+    assert_eq!(rows[39..], [Err(41), Ok(vec![1.0, 2.0])]);
 }

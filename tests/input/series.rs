@@ -1,7 +1,7 @@
 //! Archives of time series, and Edge Impulse's JSON.
 
 use conekit::Dataset;
-use conekit::input::{ReadOptions, parse_impulse, parse_ts, read_sets};
+use conekit::input::{ReadOptions, parse_impulse, parse_table, parse_track, parse_ts, read_sets};
 
 use super::files::put;
 use super::refused;
@@ -30,6 +30,28 @@ fn ucr_tables_are_known_by_name_or_by_option_and_then_by_the_model() {
         let later = ReadOptions { dimension: Some(1), ..ReadOptions::default().expecting(&data.schema) };
         assert_eq!(read_sets(&plain, &later).unwrap().len(), 2);
         assert_eq!(read_sets(put(&folder, "one.csv", "5\n3\n4\n"), &later).unwrap()[0].1.count(), 3);
+    }
+}
+
+#[test]
+fn takes_in_rows_are_read_as_other_tables_are() {
+    let options = ReadOptions { take_per_row: true, ..ReadOptions::default() };
+    let read = |text: &str| parse_table::<f32>(text.as_bytes(), &options);
+    for text in ["Two takes\n\n1;0,5;2;1\n2;4;3\n", "label,0,1,2\n1,0.5,2,1\n2,4,3,\n"] {
+        let takes = read(text).unwrap();
+        assert_eq!(
+            Vec::from_iter(takes.iter().map(|it| it.frames.values())),
+            [&[0.5, 2.0, 1.0][..], &[4.0, 3.0]]
+        );
+    }
+    refused(read("1,about 5,2,1\n2,4,3,7\n"), &["line 1, column 2"]);
+}
+
+#[test]
+fn a_label_track_may_have_any_line_ends() {
+    for end in ["\n", "\r\n", "\r"] {
+        let spans = parse_track(format!("0\t1\tup{end}1\t2\tdown{end}").as_bytes(), 10.0, 20).unwrap();
+        assert_eq!(Vec::from_iter(spans.iter().map(|span| &*span.label)), ["up", "down"]);
     }
 }
 

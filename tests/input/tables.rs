@@ -153,6 +153,7 @@ fn wavelengths_are_asked_about_and_percentages_are_no_units() {
     );
     refused(read("a,b\n15%,85%\n0.5,2\n"), &["line 2, column 1", "\"15%\""]);
     refused(read("time,x\n0,5\n1,3\nTotal,8\n"), &["line 4, column 1", "not a time"]);
+    refused(read("time,x\nn/a,5\n1,3\n"), &["line 2, column 1", "not a time"]);
     refused(read("10:00:00 0.5,2\n10:00:01 1.5,3\n"), &["line 1, column 1"]);
     refused(read("x,y\n\"1,2\n3,4\n"), &["line 2", "never closed"]);
 }
@@ -170,7 +171,7 @@ fn one_column_of_decimal_commas_is_not_two() {
 #[test]
 fn clocks_give_the_rate_and_are_left_out() {
     type Clock = fn(usize) -> String;
-    let clocks: [(&str, Clock, Option<f64>); 14] = [
+    let clocks: [(&str, Clock, Option<f64>); 15] = [
         ("time", |row| format!("{}", row as f64 / 50.0), Some(50.0)),
         ("t", |row| format!("{}", row as f64 / 50.0), Some(50.0)),
         ("", |row| format!("{:.2}", row as f64 / 50.0), Some(50.0)),
@@ -185,6 +186,7 @@ fn clocks_give_the_rate_and_are_left_out() {
             |row| if row < 9 { format!("23:59:{}", 51 + row) } else { format!("0:00:{}", row - 9) },
             Some(1.0),
         ),
+        ("Date", |row| format!("{}", 46_389.5 + row as f64 / 864_000.0), Some(10.0)),
         ("time", |row| format!("{}", row * row), None),
         ("time delta", |row| format!("{}", 20 + row % 3), None),
         ("frameNo", |row| format!("{row}"), None),
@@ -225,4 +227,43 @@ fn blank_lines_part_takes_but_strays_do_not() {
     for strays in [&[20, 20][..], &[13, 27], &[3, 30, 7], &[1; 40]] {
         assert_eq!(lengths(strays, ""), [40]);
     }
+}
+
+#[test]
+fn rows_need_not_reach_a_last_column_for_comments() {
+    let file = |time: &dyn Fn(usize) -> String| {
+        let row =
+            |row| format!("{}\t{}\t0.5{}", time(row), row * 7 % 5, if row == 0 { "\tat rest" } else { "" });
+        "LabVIEW Measurement\t\nWriter_Version\t2\nDate\t2027/01/02\n***End_of_Header***\t\n\t\n\
+         Channels\t2\t\t\nSamples\t20\t20\t\nY_Unit_Label\tVolts\tVolts\t\nDelta_X\t0.02\t0.02\t\n\
+         ***End_of_Header***\t\t\t\nX_Value\tUntitled\tUntitled 1\tComment\n"
+            .to_owned()
+            + &lines(20, row)
+    };
+    let timed = file(&|row| format!("{:.6}", row as f64 / 50.0));
+    for (text, rate) in [(&timed, Some(50.0)), (&file(&|_| String::new()), None)] {
+        let found = parse_table::<f32>(text.as_bytes(), &ReadOptions::default()).unwrap().remove(0);
+        assert_eq!((found.frames.count(), found.frames.row(1), found.rate), (20, &[2.0, 0.5][..], rate));
+        assert_eq!(*found.channels, ["Untitled", "Untitled 1"]);
+    }
+    refused(read(timed + "0.4\t1\n"), &["line 32: 2 values"]);
+}
+
+#[test]
+fn lines_may_name_each_of_their_values() {
+    for text in [
+        "ax:0.1,ay:-2\nax:3,ay:4\n",
+        "ax:0.1\tay:-2\r\nax:3\tay:4\r\n",
+        "Sensor ready\nax: 0.1, ay: -2,\n\nax: 3, ay: 4,\n",
+        "10:00:00.000 -> ax=0.1 ay=-2\n10:00:00.031 -> ax=3 ay=4\n",
+        "time:0,ax:0.1,ay:-2,state:on\ntime:20,ax:3,ay:4,state:off\n",
+    ] {
+        let found = parse_table::<f64>(text.as_bytes(), &ReadOptions::default()).unwrap().remove(0);
+        assert_eq!(found.frames.values(), [0.1, -2.0, 3.0, 4.0], "{text}");
+        assert_eq!(*found.channels, ["ax", "ay"]);
+    }
+    refused(read("ax:1,ay:2\nax:3,ay:ovf\n"), &["line 2, column 2", "\"ovf\""]);
+    refused(read("ax:1,ay:2\nax:3,ay:4\ngx:5,gy:6\n"), &["line 3"]);
+    refused(read("gx:5,gy:6\nax:1,ay:2\nax:3,ay:4\n"), &["line 1"]);
+    assert_eq!(read("Rate: 50\nGain: 2\n1.5,2\n").unwrap().values(), [1.5, 2.0]);
 }

@@ -29,7 +29,7 @@ impl Format {
             "npy" => Self::Npy,
             "npz" => Self::Npz,
             "mat" => Self::Mat,
-            "csv" | "tsv" | "txt" => Self::Table,
+            "csv" | "tsv" | "txt" | "lvm" => Self::Table,
             "ts" => Self::Series,
             "json" => Self::Json,
             "wav" => Self::Wav,

@@ -21,6 +21,7 @@ pub const LINE_BYTES: usize = 32 * DIMENSION;
 pub const IMAGE_PIXELS: u64 = 1 << 27;
 
 /// Refuses a set that is empty or past a limit.
+#[inline]
 pub(crate) fn check_shape(frames: usize, dimension: usize) -> Result<()> {
     if frames == 0 || dimension == 0 {
         return Err(InputError::Empty { frames, dimension }.into());
@@ -31,6 +32,7 @@ pub(crate) fn check_shape(frames: usize, dimension: usize) -> Result<()> {
 }
 
 /// Refuses more than `most` of something.
+#[inline]
 pub(crate) fn check(what: &'static str, found: usize, most: usize) -> Result<()> {
     if found > most {
         return Err(InputError::Limit { what, found: found as u64, most: most as u64 }.into());
@@ -39,6 +41,7 @@ pub(crate) fn check(what: &'static str, found: usize, most: usize) -> Result<()>
 }
 
 /// Makes room for `more` values. A lack of memory is an error, where `reserve` would abort.
+#[inline]
 pub(crate) fn reserve<T>(values: &mut Vec<T>, more: usize) -> Result<()> {
     Ok(values.try_reserve(more).map_err(|_| InputError::Memory)?)
 }

@@ -15,9 +15,9 @@ pub fn parse_ts<T: Real>(bytes: &[u8]) -> Result<Vec<Recording<T>>> {
 }
 
 pub(super) fn read<T: Real>(source: impl Read) -> Result<Vec<Recording<T>>> {
-    let (mut text, mut line, mut takes) = (Text::new(source), Vec::new(), Vec::new());
+    let (mut text, mut takes) = (Text::new(source), Vec::new());
     let (mut has_begun, mut has_labels, mut has_targets) = (false, false, false);
-    while text.read(&mut line)? {
+    while let Some((number, line)) = text.next()? {
         let line = line.trim_ascii();
         if line.is_empty() || line.starts_with(b"#") || line.starts_with(b"%") {
             continue;
@@ -27,7 +27,7 @@ pub(super) fn read<T: Real>(source: impl Read) -> Result<Vec<Recording<T>>> {
             let label = fields.pop_if(|_| has_labels || has_targets).filter(|_| has_labels);
             let channels: Vec<Vec<_>> =
                 fields.iter().map(|it| split(it, b',').into_iter().map(value).collect()).collect();
-            takes.push(take(text.line, &channels, label)?);
+            takes.push(take(number, &channels, label, |place, cell| number_in(cell, number, place))?);
             continue;
         }
         let line = String::from_utf8_lossy(line).to_lowercase();
@@ -36,7 +36,7 @@ pub(super) fn read<T: Real>(source: impl Read) -> Result<Vec<Recording<T>>> {
             ["@classlabel", "true", ..] => has_labels = true,
             ["@targetlabel", "true"] => has_targets = true,
             [tag, ..] if tag.starts_with('@') => {}
-            _ => return Err(InputError::NotSeries { line: text.line }.into()),
+            _ => return Err(InputError::NotSeries { line: number }.into()),
         }
     }
     numbered(takes)
@@ -58,11 +58,19 @@ fn value(cell: &[u8]) -> &[u8] {
     pair.unwrap_or(cell).trim_ascii()
 }
 
-/// Returns the take on a line, from the cells of each of its channels.
+/// Returns the number in a cell, given its line and its place in that.
+fn number_in<T: Real>(cell: &[u8], line: usize, place: usize) -> Result<T> {
+    let fault = |fault| InputError::cell(line, place, None, cell, fault);
+    let value = T::from_f64(fast_float2::parse(cell).map_err(|_| fault(CellFault::NotANumber))?);
+    Ok(value.is_finite().then_some(value).ok_or_else(|| fault(CellFault::NotFinite))?)
+}
+
+/// Returns the take on a line, from the cells of each of its channels. `read` is given each with its place.
 pub(super) fn take<T: Real>(
     line: usize,
     channels: &[Vec<&[u8]>],
     label: Option<&[u8]>,
+    mut read: impl FnMut(usize, &[u8]) -> Result<T>,
 ) -> Result<Recording<T>> {
     let is_padding = |cell: &&&[u8]| matches!(**cell, b"" | b"?") || cell.eq_ignore_ascii_case(b"nan");
     let mut lengths =
@@ -74,11 +82,7 @@ pub(super) fn take<T: Real>(
     limits::check_shape(length, channels.len())?;
     let mut values = Vec::new();
     for (row, channel) in (0..length).flat_map(|row| (0..channels.len()).map(move |channel| (row, channel))) {
-        let cell = channels[channel][row];
-        let fault = |fault| InputError::cell(line, channel * length + row, None, cell, fault);
-        let value = T::from_f64(fast_float2::parse(cell).map_err(|_| fault(CellFault::NotANumber))?);
-        values
-            .push(Some(value).filter(|value| value.is_finite()).ok_or_else(|| fault(CellFault::NotFinite))?);
+        values.push(read(channel * length + row, channels[channel][row])?);
     }
     let text =
         |cell| str::from_utf8(cell).map_err(|_| InputError::cell(line, 0, None, cell, CellFault::NotUtf8));

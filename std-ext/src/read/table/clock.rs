@@ -13,6 +13,9 @@ const UNEVEN: f64 = 0.3;
 /// Unix time, in seconds, from 2008 to 2039.
 const UNIX: Range<f64> = 1.2e9..2.2e9;
 
+/// The days by which spreadsheets count dates, from 2008 to 2039.
+const SERIAL_DAYS: Range<f64> = 39_448.0..50_771.0;
+
 /// The seconds in each usual unit of a clock.
 const UNITS: [f64; 4] = [1.0, 1e-3, 1e-6, 1e-9];
 
@@ -20,6 +23,7 @@ const UNITS: [f64; 4] = [1.0, 1e-3, 1e-6, 1e-9];
 const HALF_DAY: f64 = 43_200.0;
 
 /// Returns the number in a cell, or the seconds of its time of day.
+#[inline]
 pub(super) fn reading(cell: &[u8]) -> Option<f64> {
     either(cell).or_else(|| time_of_day(cell))
 }
@@ -103,9 +107,14 @@ fn step(before: f64, after: f64, unit: Option<f64>) -> f64 {
     }
 }
 
-/// Returns the unit that makes a reading Unix time, or else
-/// gives from 1 to 1,000 rows a second. Steps of exactly one only count rows.
+/// Returns the unit that makes a reading a date, or else gives from 1 to 1,000 rows a second.
+///
+/// Steps of exactly one only count rows.
 fn likely_unit(reading: f64, step: f64) -> Option<f64> {
+    // As seconds, such steps would give over 10,000 rows a second.
+    if SERIAL_DAYS.contains(&reading) && step < 1e-4 {
+        return Some(2.0 * HALF_DAY);
+    }
     let mut units = UNITS.into_iter();
     let unix = units.clone().find(|unit| UNIX.contains(&(reading * unit)) && step * unit < 100.0);
     unix.or_else(|| units.find(|unit| step * unit <= 1.0).filter(|_| step != 1.0))

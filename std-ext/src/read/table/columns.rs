@@ -5,11 +5,11 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::clock::{self, is_date};
-use super::head::{Head, count_from};
+use super::clock::{self, Pace, is_date};
+use super::head::Head;
 use super::names::{self, Hint};
-use super::number::{either, integer, is_value, starts_as_number};
-use super::split::Row;
+use super::number::{count_from, either, integer, is_value, starts_as_number};
+use super::row::Row;
 use crate::read::channels::pick;
 use crate::read::{ReadOptions, Role};
 use crate::schema::hashes;
@@ -22,8 +22,8 @@ pub(super) struct Columns {
     pub roles: Vec<Role>,
     /// The columns that make a frame, in its order.
     pub channels: Vec<usize>,
-    /// Whether the header names the channels, and does not just count them.
-    is_named: bool,
+    /// Their names, or none if the header gives none or just counts them.
+    pub channel_names: Arc<[String]>,
     /// The finest of the times, and the seconds in its unit if they are known.
     pub clock: Option<(usize, Option<f64>)>,
 }
@@ -33,17 +33,16 @@ impl Columns {
     pub fn new(head: &Head, data: &[&Row], options: &ReadOptions) -> Result<Self> {
         let headers = if options.header == Some(false) { &[] } else { &head.headers[..] };
         let titles: Vec<_> = (0..head.width).map(|column| title(headers, column)).collect();
-        let written = names_row(headers, options).map_or_else(
-            || titles.clone(),
-            |row| (0..head.width).map(|column| title(std::slice::from_ref(row), column)).collect(),
-        );
+        let named = names_row(headers, options).map_or(headers, std::slice::from_ref);
+        let written: Vec<_> = (0..head.width).map(|column| title(named, column)).collect();
         let is_blank = |column: usize| data.iter().all(|row| row.cell(column).is_empty());
         let name = |(column, name): (usize, &String)| match name.is_empty() && !is_blank(column) {
             true => (column + 1).to_string(),
             false => name.clone(),
         };
         let names: Vec<_> = written.iter().enumerate().map(name).collect();
-        let table = Evidence { names: &written, data, has_header: !headers.is_empty() };
+        let (has_header, is_comment) = (!headers.is_empty(), head.is_comment);
+        let table = Evidence { names: &written, shown: &names, data, has_header, is_comment };
 
         let mut given = vec![None; head.width];
         for (name, role) in options.columns() {
@@ -53,18 +52,15 @@ impl Columns {
                 ref found => found.iter().for_each(|&column| _ = given[column].get_or_insert(role)),
             }
         }
-        let known = table.known_channels(&names, &given, head.is_comment, options)?;
+        let known = table.known_channels(&given, &options.schema.channels)?;
         known.iter().flatten().for_each(|&column| given[column] = Some(Role::Channel));
         // A file with only the model's channels has none of the other columns of its training files.
         for (name, role) in options.schema.columns.iter().filter(|_| options.dimension != Some(head.width)) {
             let is_same =
                 |&it: &usize| written[it].is_empty() || written[it].to_lowercase() == name.to_lowercase();
             if !role.is_key() || !given.contains(&Some(*role)) {
-                table
-                    .find(name)
-                    .into_iter()
-                    .filter(is_same)
-                    .for_each(|it| _ = given[it].get_or_insert(*role));
+                let found = table.find(name).into_iter().filter(is_same);
+                found.for_each(|column| _ = given[column].get_or_insert(*role));
             }
         }
 
@@ -89,17 +85,13 @@ impl Columns {
             return Err(InputError::ColumnOrder.into());
         }
         let clock = table.finest_clock(&roles, &titles);
-        Ok(Self { names, roles, channels, is_named, clock })
+        let channel_names = channels.iter().filter(|_| is_named).map(|&it| names[it].clone()).collect();
+        Ok(Self { names, roles, channels, channel_names, clock })
     }
 
-    /// Returns the names of the channels, or none if the table gives none.
-    pub fn channel_names(&self) -> Arc<[String]> {
-        self.channels.iter().filter(|_| self.is_named).map(|&column| self.names[column].clone()).collect()
-    }
-
-    /// Returns the column that has a role, or the first of them.
-    pub fn with(&self, role: Role) -> Option<usize> {
-        self.roles.iter().position(|&it| it == role)
+    /// Returns how the clock ran, given its readings.
+    pub fn pace(&self, readings: &[f64]) -> Option<Pace> {
+        Pace::of(readings, self.clock?.1)
     }
 }
 
@@ -123,45 +115,39 @@ fn names_channels(names: &[String]) -> bool {
 
 /// What the top of a table shows of its columns.
 struct Evidence<'a> {
+    /// The names as written, and with numbers for those that are not.
     names: &'a [String],
+    shown: &'a [String],
     data: &'a [&'a Row],
     has_header: bool,
+    is_comment: bool,
 }
 
 impl Evidence<'_> {
     /// Returns the columns that an option means: by name, in any letter case, or by number from 1.
     fn find(&self, name: &str) -> Vec<usize> {
-        let matching = |same: &dyn Fn(usize) -> bool| (0..self.names.len()).filter(|&it| same(it)).collect();
-        let (lower, number) = (name.to_lowercase(), name.parse().ok());
-        let ways: [&dyn Fn(usize) -> bool; 3] = [
-            &|column| self.names[column] == name,
-            &|column| self.names[column].to_lowercase() == lower,
-            &|column| Some(column + 1) == number,
+        let (all, lower) = (0..self.names.len(), name.to_lowercase());
+        let ways: [Vec<_>; 3] = [
+            all.clone().filter(|&column| self.names[column] == name).collect(),
+            all.clone().filter(|&column| self.names[column].to_lowercase() == lower).collect(),
+            all.filter(|&column| name.parse() == Ok(column + 1)).collect(),
         ];
-        ways.into_iter().map(matching).find(|found: &Vec<_>| !found.is_empty()).unwrap_or_default()
+        ways.into_iter().find(|found| !found.is_empty()).unwrap_or_default()
     }
 
     /// Returns the columns of a model's channels, if both it and the table have names.
-    fn known_channels(
-        &self,
-        names: &[String],
-        given: &[Option<Role>],
-        is_comment: bool,
-        options: &ReadOptions,
-    ) -> Result<Option<Vec<usize>>> {
-        let wanted = &options.schema.channels;
-        let is_free = |it: &usize| matches!(given[*it], None | Some(Role::Channel));
-        let free: Vec<_> = (0..names.len()).filter(is_free).collect();
-        let found = pick(&free.iter().map(|&column| names[column].clone()).collect::<Vec<_>>(), wanted);
+    fn known_channels(&self, given: &[Option<Role>], wanted: &[String]) -> Result<Option<Vec<usize>>> {
+        if wanted.is_empty() || !self.has_header {
+            return Ok(None);
+        }
+        let free =
+            Vec::from_iter((0..given.len()).filter(|&it| given[it].is_none_or(|it| it == Role::Channel)));
         let plain = self.names.iter().filter(|name| !name.is_empty() && Hint::of(name) == Hint::None);
-        let has_names = names_channels(&plain.cloned().collect::<Vec<_>>());
-        match found {
-            _ if wanted.is_empty() || !self.has_header => Ok(None),
+        // A comment may have as many words as the table has columns by chance.
+        let is_chance = self.is_comment && wanted.iter().all(|name| self.find(name).is_empty());
+        match pick(&Vec::from_iter(free.iter().map(|&column| self.shown[column].clone())), wanted) {
             Ok(places) => Ok(Some(places.into_iter().map(|place| free[place]).collect())),
-            // A comment may have as many words as the table has columns by chance.
-            Err(_) if !has_names || is_comment && wanted.iter().all(|it| self.find(it).is_empty()) => {
-                Ok(None)
-            }
+            Err(_) if is_chance || !names_channels(&Vec::from_iter(plain.cloned())) => Ok(None),
             Err(missing) => Err(missing),
         }
     }
@@ -221,8 +207,11 @@ impl Evidence<'_> {
     fn finest_clock(&self, roles: &[Role], titles: &[String]) -> Option<(usize, Option<f64>)> {
         let clocks =
             (0..roles.len()).rev().filter(|&column| roles[column] == Role::Time).filter_map(|column| {
-                let cell = self.data.iter().map(|row| row.cell(column)).find(|cell| !cell.is_empty())?;
-                clock::reading(cell)?;
+                let cell = self
+                    .data
+                    .iter()
+                    .map(|row| row.cell(column))
+                    .find(|cell| clock::reading(cell).is_some())?;
                 Some((column, if either(cell).is_some() { names::unit(&titles[column]) } else { Some(1.0) }))
             });
         clocks.max_by_key(|&(column, unit)| (self.trend(column).0, unit.is_some()))

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::layout::Layout;
 use super::part::{Keys, Part};
-use super::split::Row;
+use super::row::Row;
 use crate::read::recording::normalise;
 use crate::read::{Contents, NoteKind, Orientation, ReadOptions, Recording, Role, limits};
 use crate::{CellFault, InputError, Real, Result};
@@ -25,7 +25,8 @@ pub(super) struct Gatherer<'a, T> {
 
 impl<'a, T: Real> Gatherer<'a, T> {
     pub fn new(layout: Layout, options: &'a ReadOptions) -> Self {
-        let columns = [Role::Set, Role::Label, Role::Group].map(|role| layout.columns.with(role));
+        let columns = [Role::Set, Role::Label, Role::Group]
+            .map(|role| layout.columns.roles.iter().position(|&it| it == role));
         let (cells, keys, parts, places) = Default::default();
         Self { layout, options, columns, cells, keys, parts, places, current: 0, rows: 0 }
     }
@@ -36,7 +37,6 @@ impl<'a, T: Real> Gatherer<'a, T> {
         if row.width == 0 {
             let parted = self.parts.get_mut(self.current).filter(|_| is_log && !self.options.whole);
             parted.into_iter().for_each(Part::push_blank);
-            return Ok(());
         }
         if !self.layout.read::<T>(row)? {
             return Ok(());
@@ -57,13 +57,12 @@ impl<'a, T: Real> Gatherer<'a, T> {
         let is_needed = [true, !is_log && self.options.dimension.is_none(), false];
         for (index, column) in self.columns.into_iter().enumerate() {
             let Some(column) = column else { continue };
-            let text = str::from_utf8(row.cell(column)).map(normalise);
-            self.keys[index] = match text.map_err(|_| self.layout.fault(row, column, CellFault::NotUtf8))? {
-                key if key.is_empty() && is_needed[index] => {
-                    return Err(self.layout.fault(row, column, CellFault::Empty));
-                }
-                key => key,
-            };
+            let fault = |fault| self.layout.fault(row, column, fault);
+            self.keys[index] =
+                normalise(str::from_utf8(row.cell(column)).map_err(|_| fault(CellFault::NotUtf8))?);
+            if self.keys[index].is_empty() && is_needed[index] {
+                return Err(fault(CellFault::Empty));
+            }
             row.cell(column).clone_into(&mut self.cells[index]);
         }
         let mut keys = self.keys.clone();
@@ -99,7 +98,8 @@ impl<'a, T: Real> Gatherer<'a, T> {
             let recordings = recordings.into_iter().map(transposed).collect::<Result<_>>()?;
             return Ok(Contents { recordings, columns: Vec::new(), notes });
         }
-        Ok(Contents { recordings, columns: self.layout.roles(), notes })
+        let columns = self.layout.columns.names.into_iter().zip(self.layout.columns.roles).collect();
+        Ok(Contents { recordings, columns, notes })
     }
 
     /// Whether labels share the names of sets by design. One or a few shared names are refused as slips.

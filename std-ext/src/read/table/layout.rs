@@ -1,22 +1,22 @@
 //! All that the top of a table settles, and the reading of each row by it.
 
-use std::sync::Arc;
-
 use super::clock;
 use super::columns::Columns;
 use super::head::Head;
+use super::names::ends_in_comment;
 use super::number::{Numbers, is_value};
-use super::split::Row;
-use crate::read::{ReadOptions, Role};
+use super::row::Row;
+use super::split::Splitter;
+use crate::read::ReadOptions;
 use crate::{CellFault, Error, InputError, Real, Result};
 
 /// The layout of a table, and its latest row.
 pub(super) struct Layout {
     pub head: Head,
     pub columns: Columns,
-    /// The names of the channels, or none if the table gives none.
-    pub channels: Arc<[String]>,
     numbers: Numbers,
+    /// The fewest cells in a row.
+    least: usize,
     /// The channels of the latest row.
     pub frame: Vec<f64>,
     /// Its clock's reading, or NaN.
@@ -25,8 +25,8 @@ pub(super) struct Layout {
 
 impl Layout {
     /// Settles the layout by a table's first rows.
-    pub fn new(rows: &[Row], delimiter: u8, options: &ReadOptions) -> Result<Self> {
-        let head = Head::new(rows, options)?;
+    pub fn new(rows: &[Row], splitter: &Splitter, options: &ReadOptions) -> Result<Self> {
+        let head = Head::new(rows, splitter, options)?;
         let is_data = |row: &&Row| row.width > 0 && !row.is_comment() && !is_header(&head, row);
         let mut data: Vec<_> = rows[head.start..].iter().filter(is_data).collect();
         if data.is_empty() {
@@ -34,28 +34,24 @@ impl Layout {
         }
         let columns = Columns::new(&head, &data, options)?;
         let cells = data.iter().flat_map(|row| columns.channels.iter().map(|&column| row.cell(column)));
-        let numbers = Numbers::new(cells, delimiter, options);
-        Ok(Self {
-            frame: vec![0.0; columns.channels.len()],
-            time: f64::NAN,
-            channels: columns.channel_names(),
-            head,
-            columns,
-            numbers,
-        })
+        let numbers = Numbers::new(cells, splitter.delimiter, options);
+        let least = head.width - usize::from(head.headers.iter().any(ends_in_comment));
+        Ok(Self { frame: vec![0.0; columns.channels.len()], time: f64::NAN, head, columns, numbers, least })
     }
 
-    /// Reads a row that is not blank, and says whether it is data, and not a comment or the header again.
+    /// Reads a row, and says whether it is data, and not a blank, a comment or the header again.
     #[inline]
     pub fn read<T: Real>(&mut self, row: &Row) -> Result<bool> {
-        let first = row.cell(0);
+        if row.width == 0 {
+            return Ok(false);
+        }
         match self.parse::<T>(row) {
             Ok(()) if !row.is_comment() => Ok(true),
             Ok(()) if !self.columns.roles[0].is_key() => Ok(false),
             // Among characters to recognise, # is a label like any other.
-            Ok(()) if first == b"#" => Ok(true),
+            Ok(()) if row.cell(0) == b"#" => Ok(true),
             Ok(()) => Err(self.fault(row, 0, CellFault::Comment)),
-            Err(_) if first.starts_with(b"#") && !is_value(first) || is_header(&self.head, row) => Ok(false),
+            Err(_) if row.is_marked() || is_header(&self.head, row) => Ok(false),
             Err(error) => Err(error),
         }
     }
@@ -63,7 +59,7 @@ impl Layout {
     #[inline]
     fn parse<T: Real>(&mut self, row: &Row) -> Result<()> {
         let Head { width: expected, example, .. } = self.head;
-        if !row.fits(expected) {
+        if !row.fits(expected) && !row.fits(self.least) {
             return Err(InputError::Width { line: row.line, found: row.width, expected, example }.into());
         }
         for (index, &column) in self.columns.channels.iter().enumerate() {
@@ -81,13 +77,8 @@ impl Layout {
 
     /// Returns the error for a cell.
     pub fn fault(&self, row: &Row, column: usize, fault: CellFault) -> Error {
-        InputError::cell(row.line, column, Some(self.columns.names[column].clone()), row.cell(column), fault)
-            .into()
-    }
-
-    /// Returns the name and role of each column.
-    pub fn roles(&self) -> Vec<(String, Role)> {
-        self.columns.names.iter().cloned().zip(self.columns.roles.iter().copied()).collect()
+        let name = Some(self.columns.names[column].clone());
+        InputError::cell(row.line, column, name, row.cell(column), fault).into()
     }
 }
 

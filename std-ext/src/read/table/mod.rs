@@ -9,7 +9,11 @@ mod live;
 mod named;
 mod names;
 mod number;
+mod numeric_header;
+mod pairs;
 mod part;
+mod row;
+mod rows;
 mod split;
 mod takes;
 
@@ -17,12 +21,14 @@ use std::io::Read;
 
 pub use live::RowReader;
 
-use super::text::Text;
 use super::{Contents, ReadOptions, Recording, series};
-use crate::{Real, Result};
+use crate::{InputError, Real, Result};
 use gather::Gatherer;
+use head::Head;
 use layout::Layout;
-use split::Row;
+use number::{Numbers, is_value};
+use row::Row;
+use rows::RowSource;
 
 /// Reads the bytes of a text table, in UTF-8 or in UTF-16 with a byte-order mark.
 ///
@@ -42,33 +48,41 @@ pub fn parse_table<T: Real>(bytes: &[u8], options: &ReadOptions) -> Result<Vec<R
 }
 
 pub(super) fn read<T: Real>(source: impl Read, options: &ReadOptions) -> Result<Contents<T>> {
-    let mut text = Text::new(source);
-    let (mut splitter, first) = split::start(&mut text, options)?;
-    let delimiter = splitter.delimiter;
-    let mut each_row = |start: usize, take: &mut dyn FnMut(&Row) -> Result<()>| -> Result<()> {
-        first[start..].iter().try_for_each(&mut *take)?;
-        let mut row = Row::default();
-        while splitter.read(&mut text, &mut row)? {
-            take(&row)?;
-        }
-        Ok(())
-    };
-    let is_take = |row: &Row| row.width > 1 && row.cells().skip(1).all(number::is_value);
-    // A model of such rows is also given single takes, as one column or beside a time.
-    let looks_so = first.first().is_some_and(|row| row.width > 2 && is_take(row));
+    let mut source = RowSource::new(source);
+    let sample = source.sample(options)?;
+    // A model of takes in rows is also given single takes, as one column or beside a time.
+    let looks_so = sample.first().is_some_and(|row| row.width > 2 && row.cells().skip(1).all(is_value));
     if options.take_per_row || options.schema.take_per_row && looks_so {
-        let mut takes = Vec::new();
-        let header = first.iter().take(1).filter(|row| options.header.unwrap_or(!is_take(row))).count();
-        each_row(header, &mut |row| {
-            if row.width > 0 {
-                takes.push(series::take(row.line, &[row.cells().skip(1).collect()], Some(row.cell(0)))?);
-            }
-            Ok(())
-        })?;
-        return Ok(series::numbered(takes)?.into());
+        return take_per_row(source, &sample, options);
     }
-    let layout = Layout::new(&first, delimiter, options)?;
-    let (start, mut gatherer) = (layout.head.start, Gatherer::new(layout, options));
-    each_row(start, &mut |row| gatherer.push(row))?;
+    let layout = Layout::new(&sample, &source.splitter, options)?;
+    source.go_to(sample[layout.head.start].line);
+    let mut gatherer = Gatherer::new(layout, options);
+    while source.advance()? {
+        gatherer.push(&source.row)?;
+    }
     gatherer.finish()
+}
+
+/// Reads each row as a take of one channel, with its label first.
+fn take_per_row<T: Real>(
+    mut source: RowSource<impl Read>,
+    sample: &[Row],
+    options: &ReadOptions,
+) -> Result<Contents<T>> {
+    let data = &sample[Head::new(sample, &source.splitter, options)?.start..];
+    let cells = data.iter().flat_map(|row| row.cells().skip(1));
+    let (mut numbers, mut takes) = (Numbers::new(cells, source.splitter.delimiter, options), Vec::new());
+    source.go_to(data[0].line);
+    while source.advance()? {
+        let row = &source.row;
+        let read = |place, cell: &[u8]| {
+            let value = numbers.read::<T>(cell).map(T::from_f64);
+            value.map_err(|fault| InputError::cell(row.line, place + 1, None, cell, fault).into())
+        };
+        if row.width > 0 {
+            takes.push(series::take(row.line, &[row.cells().skip(1).collect()], Some(row.cell(0)), read)?);
+        }
+    }
+    Ok(series::numbered(takes)?.into())
 }

@@ -1,9 +1,9 @@
 //! Named columns that are already in memory, such as those of a data frame.
 
-use super::clock::Pace;
 use super::columns::Columns;
 use super::head::Head;
-use super::split::{Row, SAMPLE_ROWS};
+use super::row::Row;
+use super::rows::SAMPLE_ROWS;
 use crate::read::{ReadOptions, Recording};
 use crate::{InputError, Matrix, Result, Rows};
 
@@ -16,24 +16,18 @@ impl Recording {
     pub fn from_columns(names: &[String], table: Rows<f64>, options: &ReadOptions) -> Result<Self> {
         let (found, frames) = (table.dimension(), table.count());
         if found != names.len() {
-            return Err(InputError::Dimension {
-                found,
-                expected: names.len(),
-                frames,
-                other: "its names".into(),
-            }
-            .into());
+            let (expected, other) = (names.len(), "its names".into());
+            return Err(InputError::Dimension { found, expected, frames, other }.into());
         }
-        let row = |cells: &[String]| Row::default().with(cells.iter().map(String::as_bytes));
-        let text = |values: &[f64]| row(&values.iter().map(f64::to_string).collect::<Vec<_>>());
+        let text = |values: &[f64]| Row::new(0, values.iter().map(f64::to_string));
         let data: Vec<_> = table.iter().take(SAMPLE_ROWS).map(text).collect();
-        let head = Head { width: found, example: 1, headers: vec![row(names)], is_comment: false, start: 0 };
+        let head = Head::named(Row::new(0, names), 0);
         let columns = Columns::new(&head, &data.iter().collect::<Vec<_>>(), options)?;
         let values = table.iter().flat_map(|row| columns.channels.iter().map(|&column| row[column] as f32));
         let readings = |column: usize| table.iter().map(|row| row[column]).collect::<Vec<_>>();
         Ok(Self {
-            channels: columns.channel_names(),
-            rate: columns.clock.and_then(|(column, unit)| Pace::of(&readings(column), unit)?.rate),
+            channels: columns.channel_names.clone(),
+            rate: columns.clock.and_then(|(column, _)| columns.pace(&readings(column))?.rate),
             ..Self::new(Matrix::new(values.collect(), columns.channels.len())?)
         })
     }

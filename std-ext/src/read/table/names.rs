@@ -1,7 +1,7 @@
 //! What the name of a column says of it.
 
 use super::number::is_number;
-use super::split::Row;
+use super::row::Row;
 use crate::read::channels::without_unit;
 use crate::read::{ReadOptions, Role};
 
@@ -44,6 +44,8 @@ impl Hint {
             _ if name.eq_ignore_ascii_case("set") => Self::Role(Role::Set),
             _ if name.eq_ignore_ascii_case("label") => Self::Role(Role::Label),
             _ if group_rank(name).is_some() => Self::Role(Role::Group),
+            // LabVIEW's name for the time.
+            _ if name == "X_Value" => Self::Clock,
             // A number at the end makes it one of a series, such as the steps of a window.
             [.., last] if last.ends_with(char::is_numeric) => Self::None,
             [first] | [first, _] if has(TIMES, first) => Self::Role(Role::Time),
@@ -79,6 +81,11 @@ pub(super) fn knows_any(row: &Row, options: &ReadOptions) -> bool {
         let mut known = options.columns().map(|(name, _)| name).chain(&options.schema.channels);
         matches!(Hint::of(&cell), Hint::Role(_)) || known.any(|name| name.eq_ignore_ascii_case(&cell))
     })
+}
+
+/// Whether the last column of a header is for comments, which rows need not reach. LabVIEW writes one.
+pub(super) fn ends_in_comment(header: &Row) -> bool {
+    header.width > 1 && header.cell(header.width - 1).eq_ignore_ascii_case(b"comment")
 }
 
 /// Splits a name into words in lower case: `frameNo` and `frame_no` give `frame` and `no`.

@@ -52,6 +52,7 @@ fn separates_thousands(before: &[u8], after: &[u8], grouped: bool) -> bool {
 }
 
 /// Returns the number in a cell, with a decimal point if it may have one, and else with a comma.
+#[inline]
 pub(super) fn either(cell: &[u8]) -> Option<f64> {
     parse(cell, Decimal::Point).or_else(|| parse(cell, Decimal::Comma))
 }
@@ -76,6 +77,12 @@ pub(super) fn is_value(cell: &[u8]) -> bool {
 /// The value of a cell that is written as a whole number.
 pub(super) fn integer(cell: &[u8]) -> Option<i64> {
     str::from_utf8(cell).ok()?.parse().ok()
+}
+
+/// Returns the first of some whole numbers that go up by one.
+pub(super) fn count_from<'a>(mut cells: impl Iterator<Item = &'a [u8]>) -> Option<i64> {
+    let first = integer(cells.next()?)?;
+    cells.zip(1..).all(|(cell, step)| integer(cell) == first.checked_add(step)).then_some(first)
 }
 
 /// Reads the numbers of one table, which all have the same decimal mark.

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::clock::Pace;
 use super::layout::Layout;
 use super::takes::takes;
 use crate::read::array::{check_underflow, peak};
@@ -70,14 +69,14 @@ impl<T: Real> Part<T> {
         if !self.spans.is_empty() && takes.iter().any(|take| label_of(take, &self.spans).is_none()) {
             takes.clear();
         }
-        let pace = layout.columns.clock.and_then(|(_, unit)| Pace::of(&self.times, unit));
+        let pace = layout.columns.pace(&self.times);
         let jumps = |&row: &usize| pace.is_some_and(|pace| pace.jumps(self.times[row - 1], self.times[row]));
         let is_within = |row: &usize| takes.binary_search_by_key(row, |take| take.start).is_err();
         gaps.extend((1..self.rows).filter(jumps).filter(is_within).filter_map(|row| self.lines.of(row)));
 
         self.values.shrink_to_fit();
         let [_, label, group] = self.keys.map(|key| Some(key).filter(|key| !key.is_empty()));
-        let (rate, channels) = (pace.and_then(|pace| pace.rate), layout.channels.clone());
+        let (rate, channels) = (pace.and_then(|pace| pace.rate), layout.columns.channel_names.clone());
         let plain = Recording::new(Matrix::new(self.values, layout.frame.len())?);
         let whole =
             Recording { name, label, group, rate, channels, lines: self.lines, spans: self.spans, ..plain };

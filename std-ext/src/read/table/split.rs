@@ -1,134 +1,59 @@
-//! Lines as rows of cells, and the delimiter that makes the best sense of them.
+//! A line as a row of cells, and the delimiter that makes the best sense of some lines.
 
-use std::io::{Cursor, Read, SeekFrom};
+use std::io::{Cursor, SeekFrom};
 
-use csv::{ByteRecord, Position};
+use csv::Position;
 
 use super::number::{is_number, parse};
-use crate::read::text::Text;
+use super::pairs::{pairs, shared_names};
+use super::row::Row;
 use crate::read::{Decimal, ReadOptions, limits};
 use crate::{InputError, Result};
 
-/// The most lines that one quoted cell may cover. Past that, a quote was never closed.
-const QUOTED_LINES: usize = 64;
-
-/// How many lines choose the delimiter. They are the last of those ahead, as titles come first.
+/// How many lines choose the delimiter. They are the last of those given, as titles come first.
 const TELLING_LINES: usize = 16;
-
-/// How many rows show a table's layout. Titles and comments seldom fill half of them.
-pub(super) const SAMPLE_ROWS: usize = 100;
-
-/// The cells of one row.
-#[derive(Clone, Default)]
-pub(super) struct Row {
-    record: ByteRecord,
-    /// The line that it starts on.
-    pub line: usize,
-    /// The number of cells, without the empty ones at the end. It is 0 for a blank row or a ruled line.
-    pub width: usize,
-    /// Whether more than spaces part its cells.
-    pub is_delimited: bool,
-}
-
-impl Row {
-    /// Returns a cell without the spaces around it. It is empty past the end.
-    #[inline]
-    pub fn cell(&self, column: usize) -> &[u8] {
-        self.record.get(column).unwrap_or_default().trim_ascii()
-    }
-
-    pub fn cells(&self) -> impl Iterator<Item = &[u8]> + Clone {
-        self.record.iter().take(self.width).map(<[u8]>::trim_ascii)
-    }
-
-    /// Whether it has `width` cells, but for empty ones at the end.
-    pub fn fits(&self, width: usize) -> bool {
-        (self.width..=self.record.len()).contains(&width)
-    }
-
-    /// Whether it begins with a `#` that stands apart, as the comments of `numpy.savetxt` do.
-    pub fn is_comment(&self) -> bool {
-        matches!(self.cell(0), [b'#'] | [b'#', b' ' | b'#', ..])
-    }
-
-    /// Returns the row with other cells.
-    pub fn with<'a>(&self, cells: impl Iterator<Item = &'a [u8]>) -> Self {
-        let record: ByteRecord = cells.collect();
-        Self { line: self.line, width: record.len(), is_delimited: self.is_delimited, record }
-    }
-}
 
 /// Splits lines with the `csv` crate, one at a time, so that a bad line spoils no other.
 pub(super) struct Splitter {
     csv: csv::Reader<Cursor<Vec<u8>>>,
     /// A space stands for any run of spaces and tabs.
     pub delimiter: u8,
-    line: Vec<u8>,
+    /// The names that each line gives its values, if it does. Only the values are cells.
+    pub names: Vec<Vec<u8>>,
 }
 
 impl Splitter {
-    fn new(delimiter: u8) -> Self {
+    pub fn new(delimiter: u8) -> Self {
         let mut builder = csv::ReaderBuilder::new();
         builder.delimiter(delimiter).has_headers(false).flexible(true);
-        Self { csv: builder.from_reader(Cursor::default()), delimiter, line: Vec::new() }
+        Self { csv: builder.from_reader(Cursor::default()), delimiter, names: Vec::new() }
     }
 
     /// Chooses the delimiter that finds the most numbers in `lines`, or else spaces.
-    pub fn choose(lines: &[&[u8]], options: &ReadOptions) -> Result<Self> {
-        let lines: Vec<_> =
-            lines.iter().map(|line| line.trim_ascii()).filter(|line| !line.is_empty()).collect();
+    pub fn choose<'a>(lines: impl Iterator<Item = &'a [u8]>, options: &ReadOptions) -> Result<Self> {
+        let lines = lines.map(|line| without_arrival(line).trim_ascii());
+        let lines: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
         let telling = &lines[lines.len().saturating_sub(TELLING_LINES)..];
-        let (mut best, mut most, mut row) = (None, 0, Row::default());
-        for delimiter in *b"\t;,|" {
-            if !telling.iter().any(|line| line.contains(&delimiter)) {
-                continue;
-            }
-            let (mut splitter, mut score) = (Self::new(delimiter), 0);
+        let names = shared_names(telling);
+        if !names.is_empty() {
+            return Ok(Self { names, ..Self::new(b'|') });
+        }
+        let (mut best, mut most, mut row) = (b' ', 0, Row::default());
+        for delimiter in b"\t;,|".iter().filter(|it| telling.iter().any(|line| line.contains(it))) {
+            let (mut splitter, mut total) = (Self::new(*delimiter), 0);
             for line in telling {
                 splitter.split(line, &mut row)?;
-                score += Self::score(&row);
+                total += score(&row);
             }
-            if score > most {
-                (best, most) = (Some(splitter), score);
+            if total > most {
+                (best, most) = (*delimiter, total);
             }
         }
-        match best {
-            Some(best) if best.delimiter != b',' || !is_one_column(&lines, options)? => Ok(best),
-            _ => Ok(Self::new(b' ')),
-        }
-    }
-
-    /// The bytes in cells that are numbers, less those in cells that spaces would split into numbers.
-    fn score(row: &Row) -> isize {
-        let score = |cell: &[u8]| match is_number(cell) {
-            true if row.record.len() > 1 => cell.len() as isize,
-            false if words(cell).all(is_number) => -(cell.len() as isize),
-            _ => 0,
-        };
-        row.cells().map(score).sum()
-    }
-
-    /// Reads the next row of a file, and says whether there was one.
-    pub fn read(&mut self, text: &mut Text<impl Read>, row: &mut Row) -> Result<bool> {
-        let (mut line, mut more) = (std::mem::take(&mut self.line), Vec::new());
-        if !text.read(&mut line)? {
-            return Ok(false);
-        }
-        row.line = text.line;
-        self.split(&line, row)?;
-        while row.record.as_slice().ends_with(b"\n") {
-            if text.line >= row.line + QUOTED_LINES || !text.read(&mut more)? {
-                return Err(InputError::Quote { line: row.line }.into());
-            }
-            line.push(b' ');
-            line.append(&mut more);
-            self.split(&line, row)?;
-        }
-        self.line = line;
-        Ok(true)
+        Ok(Self::new(if best == b',' && is_one_column(&lines, options)? { b' ' } else { best }))
     }
 
     /// Splits a line. Its last cell ends in a line feed if a quote is left open.
+    #[inline]
     pub fn split(&mut self, line: &[u8], row: &mut Row) -> Result<()> {
         // Cells take several times the room of their text. Decimal commas may double the count.
         if line.len() > 2 * limits::DIMENSION {
@@ -145,6 +70,10 @@ impl Splitter {
         if self.delimiter == b' ' {
             words(line).for_each(|word| input.extend(word.iter().chain(b" ")));
             input.pop();
+        } else if !self.names.is_empty()
+            && let Some([_, values]) = pairs(line).filter(|[names, _]| *names == self.names)
+        {
+            *input = values.join(&self.delimiter);
         } else {
             input.extend_from_slice(line);
         }
@@ -152,12 +81,21 @@ impl Splitter {
         let rewound = self.csv.seek_raw(SeekFrom::Start(0), Position::new());
         rewound.and_then(|()| self.csv.read_byte_record(&mut row.record)).map_err(std::io::Error::from)?;
         row.width = (1..=row.record.len()).rfind(|&count| !row.cell(count - 1).is_empty()).unwrap_or(0);
-        if row.cells().all(|cell| cell.iter().all(|byte| b"-=".contains(byte))) {
+        if row.record.as_slice().iter().all(|byte| b"-= \t".contains(byte)) {
             row.width = 0;
         }
-        row.is_delimited = self.delimiter != b' ';
         Ok(())
     }
+}
+
+/// Returns the bytes in cells that are numbers, less those in cells that spaces would split into numbers.
+fn score(row: &Row) -> isize {
+    let score = |cell: &[u8]| match is_number(cell) {
+        true if row.record.len() > 1 => cell.len() as isize,
+        false if words(cell).all(is_number) => -(cell.len() as isize),
+        _ => 0,
+    };
+    row.cells().map(score).sum()
 }
 
 /// Returns a line without the `12:34:56.789 ->` that Arduino's serial monitor puts before it.
@@ -190,26 +128,4 @@ fn is_one_column(lines: &[&[u8]], options: &ReadOptions) -> Result<bool> {
         None if name.is_some() => Err(InputError::OneColumn.into()),
         None => Ok(false),
     }
-}
-
-/// Looks at enough of a file to see its layout, and returns its splitter and those rows.
-pub(super) fn start(text: &mut Text<impl Read>, options: &ReadOptions) -> Result<(Splitter, Vec<Row>)> {
-    const BYTES: usize = 1 << 16;
-    const MOST_LINES: usize = 10_000;
-    let (mut rows, mut bytes) = (0, 0);
-    while (rows < 5 || rows < SAMPLE_ROWS && bytes < BYTES) && text.ahead.len() < MOST_LINES {
-        let Some(line) = text.look()? else { break };
-        if rows == 0 && line.contains(&0) {
-            return Err(InputError::NotText.into());
-        }
-        if !line.starts_with(b"#") && line.iter().any(u8::is_ascii_digit) {
-            (rows, bytes) = (rows + 1, bytes + line.len());
-        }
-    }
-    let mut splitter = Splitter::choose(&text.ahead.iter().map(Vec::as_slice).collect::<Vec<_>>(), options)?;
-    let (mut rows, mut row) = (Vec::new(), Row::default());
-    while !text.ahead.is_empty() && splitter.read(text, &mut row)? {
-        rows.push(row.clone());
-    }
-    Ok((splitter, rows))
 }
