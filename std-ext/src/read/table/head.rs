@@ -147,7 +147,7 @@ impl<'a> Typical<'a> {
             && (2 * words > cells.len() || cells.next_back().is_some_and(is_word))
     }
 
-    /// Returns the places of the headers, down to the first row that is like this one.
+    /// Returns the places of the headers, which are sought down to the first row that is like this one.
     ///
     /// The header is the last row of words, or else the last such comment, or else the first row that has a
     /// known name among numbers, or names that start as numbers do.
@@ -168,7 +168,7 @@ impl<'a> Typical<'a> {
         let weak = || top.iter().position(|row| is_weak(&bare(row)));
         let Some(place) = top.iter().rposition(is_plain).or_else(comment).or_else(weak) else { return 0..0 };
         // Rows of words beside it give units or headings.
-        let is_beside = |row: &&Row| !row.cell(0).starts_with(b"#") && is_words(row);
+        let is_beside = |row: &&Row| !row.is_hashed() && is_words(row);
         let above = top[..place].iter().rev().take_while(is_beside).count();
         let below = rows[place + 1..].iter().take_while(|row| is_beside(row) && is_plain(row)).count();
         place - above..place + 1 + below
@@ -189,7 +189,7 @@ fn uncommented(row: &Row, width: usize) -> Row {
     let others = row.cells().skip(1);
     match row.cell(0) {
         b"#" if row.width > width => Row::new(row.line, others),
-        [b'#', rest @ ..] if row.is_marked() && !rest.is_empty() => {
+        [b'#', rest @ ..] if row.is_hashed() && !rest.is_empty() => {
             Row::new(row.line, [rest].into_iter().chain(others))
         }
         _ => row.clone(),

@@ -51,7 +51,7 @@ impl Layout {
             // Among characters to recognise, # is a label like any other.
             Ok(()) if row.cell(0) == b"#" => Ok(true),
             Ok(()) => Err(self.fault(row, 0, CellFault::Comment)),
-            Err(_) if row.is_marked() || is_header(&self.head, row) => Ok(false),
+            Err(_) if row.is_hashed() || is_header(&self.head, row) => Ok(false),
             Err(error) => Err(error),
         }
     }

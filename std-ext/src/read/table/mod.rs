@@ -23,7 +23,6 @@ pub use live::RowReader;
 
 use super::{Contents, ReadOptions, Recording, series};
 use crate::{InputError, Real, Result};
-use gather::Gatherer;
 use head::Head;
 use layout::Layout;
 use number::{Numbers, is_value};
@@ -55,13 +54,9 @@ pub(super) fn read<T: Real>(source: impl Read, options: &ReadOptions) -> Result<
     if options.take_per_row || options.schema.take_per_row && looks_so {
         return take_per_row(source, &sample, options);
     }
-    let layout = Layout::new(&sample, &source.splitter, options)?;
+    let mut layout = Layout::new(&sample, &source.splitter, options)?;
     source.go_to(sample[layout.head.start].line);
-    let mut gatherer = Gatherer::new(layout, options);
-    while source.advance()? {
-        gatherer.push(&source.row)?;
-    }
-    gatherer.finish()
+    gather::contents(gather::parts(source, &mut layout, options)?, layout, options)
 }
 
 /// Reads each row as a take of one channel, with its label first.

@@ -41,8 +41,13 @@ impl Row {
         matches!(self.cell(0), [b'#'] | [b'#', b' ' | b'#', ..])
     }
 
-    /// Whether it begins with one of the marks of a comment, as a label or a name also may.
+    /// Whether it begins with `#`, as a label or a name also may.
+    pub fn is_hashed(&self) -> bool {
+        self.cell(0).starts_with(b"#") && !is_value(self.cell(0))
+    }
+
+    /// Whether it begins with `#` or another of the marks that instruments give the lines of a preamble.
     pub fn is_marked(&self) -> bool {
-        matches!(self.cell(0), cell @ ([b'#' | b';' | b'%', ..] | [b'/', b'/', ..]) if !is_value(cell))
+        self.is_hashed() || matches!(self.cell(0), [b';' | b'%', ..] | [b'/', b'/', ..])
     }
 }

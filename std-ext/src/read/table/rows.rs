@@ -17,7 +17,7 @@ pub(super) const SAMPLE_ROWS: usize = 100;
 /// The most lines of a live stream that are kept above its first row of data, as a header may be among them.
 const TITLES: usize = 16;
 
-/// A text, read as rows. Those of a sample are read again, once they have shown how.
+/// A text, read as rows. Taking a sample leaves its rows to be read.
 pub(super) struct RowSource<R> {
     text: Text<R>,
     /// Whether each line is a row, since the line that would close a quote cannot be waited for.
