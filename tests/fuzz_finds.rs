@@ -28,3 +28,17 @@ fn a_network_that_is_no_sound_protocol_buffer_is_refused() {
         assert!(refusal.to_string().contains("not an ONNX file"), "{refusal}");
     }
 }
+
+/// Symphonia adds up the counts in an M4A's table of times, and panics where overflow is checked.
+#[test]
+#[cfg(feature = "codecs")]
+fn a_decoder_that_panics_gives_an_error() {
+    use conekit::input::SoundReader;
+
+    let mut file = include_bytes!("../fuzz/seeds/codecs/tone.m4a").to_vec();
+    let table = file.windows(4).position(|name| name == b"stts").unwrap();
+    // The count of the second entry.
+    file[table + 20..][..4].fill(0xff);
+    let refusal = SoundReader::compressed(&file).and_then(SoundReader::read_to_end::<f32>).unwrap_err();
+    assert!(refusal.to_string().contains("damaged"), "{refusal}");
+}

@@ -4,7 +4,7 @@
 use conekit::input::SoundReader;
 use conekit_fuzz::assert_usable;
 
-libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: conekit_fuzz::let_panics_unwind(), |file: &[u8]| {
     if let Ok(sound) = SoundReader::compressed(file).and_then(SoundReader::read_to_end) {
         assert_usable(&sound.frames);
     }

@@ -3,7 +3,7 @@
 
 use conekit::Network;
 
-libfuzzer_sys::fuzz_target!(|file: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: conekit_fuzz::let_panics_unwind(), |file: &[u8]| {
     let Ok(network) = Network::from_bytes("fuzzed.onnx", file.into()) else { return };
     let size = network.size(Some((4, 4)));
     let pixels = usize::from(size.0) * usize::from(size.1);

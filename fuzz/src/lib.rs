@@ -22,6 +22,11 @@ pub fn read_options(file: &[u8]) -> [ReadOptions; 2] {
     [ReadOptions::default(), other]
 }
 
+/// Lets a reader turn a library's panic into an error. One that reaches the target is still a crash.
+pub fn let_panics_unwind() {
+    drop(std::panic::take_hook());
+}
+
 /// Whatever a parser accepts is a matrix with at least one value, and only finite numbers.
 pub fn assert_usable(frames: &Matrix) {
     assert!(!frames.values().is_empty());

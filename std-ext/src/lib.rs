@@ -8,6 +8,8 @@ mod buffer;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod cone;
+#[cfg(any(feature = "codecs", feature = "onnx"))]
+mod contain;
 mod dataset;
 mod error;
 mod evaluate;

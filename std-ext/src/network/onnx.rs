@@ -4,6 +4,7 @@ use rten::{Dimension, Model, Value};
 use sha2::{Digest, Sha256};
 
 use super::wire;
+use crate::contain::contain;
 use crate::{FormatError, Result};
 
 /// A loaded network. Only its first input and first output are used.
@@ -16,7 +17,7 @@ impl Runtime {
             return Err(refusal("it is not an ONNX file, or is cut short or damaged").into());
         }
         let hash = Sha256::digest(&bytes).into();
-        Ok((Self(Model::load(bytes).map_err(refusal)?), hash))
+        Ok((Self(contain(|| Model::load(bytes)).map_err(refusal)?.map_err(refusal)?), hash))
     }
 
     /// Returns the size along each axis of the input, where the network fixes it.
@@ -33,7 +34,7 @@ impl Runtime {
     /// Returns the output, flattened.
     pub fn run(&self, shape: [usize; 4], values: Vec<f32>) -> Result<Vec<f32>> {
         let input = Value::from_shape(shape, values).map_err(refusal)?;
-        let output = self.0.run_one(input.into(), None).map_err(refusal)?;
+        let output = contain(|| self.0.run_one(input.into(), None)).map_err(refusal)?.map_err(refusal)?;
         Ok(output
             .into_tensor::<f32>()
             .ok_or_else(|| refusal("its output is not of 32-bit floats"))?

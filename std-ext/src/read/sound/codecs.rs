@@ -10,6 +10,7 @@ use symphonia::core::io::{MediaSource, MediaSourceStream, MediaSourceStreamOptio
 use symphonia::core::meta::MetadataOptions;
 
 use super::decoder::Decoder;
+use crate::contain::contain;
 use crate::error::damaged;
 use crate::{FormatError, Result, Unsupported};
 
@@ -25,6 +26,10 @@ pub(super) struct Compressed<'a> {
 
 impl<'a> Compressed<'a> {
     pub fn open(source: impl MediaSource + 'a) -> Result<Self> {
+        contain(|| Self::probe(source)).map_err(damaged)?
+    }
+
+    fn probe(source: impl MediaSource + 'a) -> Result<Self> {
         let source = MediaSourceStream::new(Box::new(source), MediaSourceStreamOptions::default());
         let container = symphonia::default::get_probe()
             .probe(&Hint::new(), source, FormatOptions::default(), MetadataOptions::default())
@@ -39,14 +44,8 @@ impl<'a> Compressed<'a> {
         let (track, rate) = (track.id, rate.ok_or(Unsupported::Codec("no stated rate"))?);
         Ok(Self { container, codec, track, rate, interleaved: Vec::new() })
     }
-}
 
-impl Decoder for Compressed<'_> {
-    fn rate(&self) -> u32 {
-        self.rate
-    }
-
-    fn decode(&mut self, samples: &mut Vec<f32>) -> Result<bool> {
+    fn decode_packet(&mut self, samples: &mut Vec<f32>) -> Result<bool> {
         let packet = match self.container.next_packet() {
             Ok(Some(packet)) if packet.track_id == self.track => packet,
             Ok(other) => return Ok(other.is_some()),
@@ -62,6 +61,16 @@ impl Decoder for Compressed<'_> {
         let instants = self.interleaved.chunks_exact(decoded.num_planes().max(1));
         samples.extend(instants.map(|instant| instant.iter().sum::<f32>() / instant.len() as f32));
         Ok(true)
+    }
+}
+
+impl Decoder for Compressed<'_> {
+    fn rate(&self) -> u32 {
+        self.rate
+    }
+
+    fn decode(&mut self, samples: &mut Vec<f32>) -> Result<bool> {
+        contain(|| self.decode_packet(samples)).map_err(damaged)?
     }
 }
 
