@@ -31,7 +31,7 @@ fn a_network_that_is_no_sound_protocol_buffer_is_refused() {
 
 /// Symphonia adds up the counts in an M4A's table of times, and panics where overflow is checked.
 #[test]
-#[cfg(feature = "codecs")]
+#[cfg(all(feature = "codecs", debug_assertions))]
 fn a_decoder_that_panics_gives_an_error() {
     use conekit::input::SoundReader;
 
@@ -40,5 +40,5 @@ fn a_decoder_that_panics_gives_an_error() {
     // The count of the second entry.
     file[table + 20..][..4].fill(0xff);
     let refusal = SoundReader::compressed(&file).and_then(SoundReader::read_to_end::<f32>).unwrap_err();
-    assert!(refusal.to_string().contains("damaged"), "{refusal}");
+    assert!(refusal.to_string().contains("damaged (attempt to add with overflow)"), "{refusal}");
 }
