@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 #[cfg(feature = "onnx")]
 use self::onnx::Runtime;
-use crate::{Error, FormatError, Result};
+use crate::{FormatError, Result};
 
 /// The side of the images that most networks are trained on, for one that leaves it open.
 const USUAL_SIDE: u16 = 224;
@@ -81,7 +81,7 @@ impl Network {
             return Ok(());
         }
         let (name, expected, found) = (id.name.clone(), id.hexadecimal(), self.id.hexadecimal());
-        Err(Error::from(FormatError::OtherNetwork { name, expected, found }).in_file(&self.id.name))
+        Err(crate::Error::from(FormatError::OtherNetwork { name, expected, found }).in_file(&self.id.name))
     }
 
     /// Loads the bytes of an ONNX file, which a model will record under `name`.
