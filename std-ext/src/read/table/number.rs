@@ -4,18 +4,41 @@ use crate::read::{Decimal, ReadOptions};
 use crate::{CellFault, Real};
 
 /// The number in a cell.
-#[inline]
+#[inline(always)]
 pub(super) fn parse(cell: &[u8], decimal: Decimal) -> Option<f64> {
+    parse_short(cell, if decimal == Decimal::Point { b'.' } else { b',' })
+        .or_else(|| parse_any(cell, decimal))
+}
+
+/// Reads a number of up to 15 digits with no exponent, as most are.
+///
+/// Its digits and the power of ten are both exact in `f64`, so their quotient is rounded correctly.
+#[inline(always)]
+fn parse_short(cell: &[u8], mark: u8) -> Option<f64> {
+    const TENS: [f64; 15] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+    let is_negative = *cell.first()? == b'-';
+    let digits = &cell[usize::from(is_negative)..];
+    if digits.len() > TENS.len() || !digits.last()?.is_ascii_digit() {
+        return None;
+    }
+    let (mut whole, mut decimals) = (0, 0);
+    for (index, &byte) in digits.iter().enumerate() {
+        match byte.wrapping_sub(b'0') {
+            digit @ 0..=9 => whole = 10 * whole + i64::from(digit),
+            _ if byte == mark && decimals == 0 => decimals = digits.len() - 1 - index,
+            _ => return None,
+        }
+    }
+    Some(whole as f64 / TENS[decimals] * f64::from(1 - 2 * i8::from(is_negative)))
+}
+
+/// Reads any number, also with digits in groups of three or a typeset minus sign.
+fn parse_any(cell: &[u8], decimal: Decimal) -> Option<f64> {
     if decimal == Decimal::Point
         && let Ok(value) = fast_float2::parse(cell)
     {
         return Some(value);
     }
-    parse_local(cell, decimal)
-}
-
-/// Reads a decimal comma, digits in groups of three, and a typeset minus sign.
-fn parse_local(cell: &[u8], decimal: Decimal) -> Option<f64> {
     let (mark, separator) = if decimal == Decimal::Point { (b'.', b',') } else { (b',', b'.') };
     let mut plain = [0; 64];
     let (mut length, mut grouped) = (0, false);
@@ -112,7 +135,7 @@ impl Numbers {
     }
 
     /// Returns the number in a cell, if it is finite as a `T`.
-    #[inline]
+    #[inline(always)]
     pub fn read<T: Real>(&mut self, cell: &[u8]) -> Result<f64, CellFault> {
         if self.mark.is_none() && cell.iter().any(|byte| matches!(byte, b'.' | b',')) {
             self.mark = Some(match [Decimal::Point, Decimal::Comma].map(|mark| parse(cell, mark)) {
