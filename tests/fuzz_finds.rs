@@ -42,3 +42,12 @@ fn a_decoder_that_panics_gives_an_error() {
     let refusal = SoundReader::compressed(&file).and_then(SoundReader::read_to_end::<f32>).unwrap_err();
     assert!(refusal.to_string().contains("damaged (attempt to add with overflow)"), "{refusal}");
 }
+
+/// The network pads both sides of its image by 2⁴⁰ pixels, and the runtime panics where overflow is checked.
+#[test]
+#[cfg(all(feature = "onnx", debug_assertions))]
+fn a_runtime_that_panics_gives_an_error() {
+    let network = conekit::Network::from_bytes("net.onnx", include_bytes!("input/overflow.onnx").into());
+    let refusal = network.unwrap().features(&[vec![0.0; 4]], (2, 2)).unwrap_err();
+    assert!(refusal.to_string().contains("cannot be used: attempt to multiply"), "{refusal}");
+}
