@@ -8,6 +8,8 @@ mod buffer;
 #[cfg(feature = "cli")]
 pub mod cli;
 pub mod cone;
+#[cfg(any(feature = "codecs", feature = "onnx"))]
+mod contain;
 mod dataset;
 mod error;
 mod evaluate;
@@ -23,6 +25,7 @@ mod model;
 mod network;
 mod owned_cone;
 mod parallel;
+mod read;
 #[cfg(feature = "report")]
 pub mod report;
 mod saving;

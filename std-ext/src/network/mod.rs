@@ -2,6 +2,8 @@
 
 #[cfg(feature = "onnx")]
 mod onnx;
+#[cfg(feature = "onnx")]
+mod wire;
 
 use std::fmt;
 use std::path::Path;
@@ -9,7 +11,7 @@ use std::sync::Arc;
 
 #[cfg(feature = "onnx")]
 use self::onnx::Runtime;
-use crate::{Error, FormatError, Result};
+use crate::{FormatError, Result};
 
 /// The side of the images that most networks are trained on, for one that leaves it open.
 const USUAL_SIDE: u16 = 224;
@@ -62,8 +64,8 @@ impl Network {
     /// It fails without the `onnx` feature, if the file cannot be loaded, or if its input is not an image.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let network = std::fs::read(path).map_err(Error::from).and_then(|bytes| Self::load(path, bytes));
-        network.map_err(|cause| cause.in_file(path))
+        let load = || Self::from_bytes(path.display().to_string(), std::fs::read(path)?);
+        load().map_err(|cause| cause.in_file(path))
     }
 
     /// Returns the network that lies where a model says, if there is one. Its hash may differ.
@@ -79,10 +81,13 @@ impl Network {
             return Ok(());
         }
         let (name, expected, found) = (id.name.clone(), id.hexadecimal(), self.id.hexadecimal());
-        Err(Error::from(FormatError::OtherNetwork { name, expected, found }).in_file(&self.id.name))
+        Err(crate::Error::from(FormatError::OtherNetwork { name, expected, found }).in_file(&self.id.name))
     }
 
-    fn load(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+    /// Loads the bytes of an ONNX file, which a model will record under `name`.
+    ///
+    /// It fails as [`open`](Self::open) does.
+    pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self> {
         let (runtime, sha256) = Runtime::load(bytes)?;
         let shape = runtime.input_shape();
         let (channels, size, channels_last) = match *shape {
@@ -95,7 +100,7 @@ impl Network {
         }
         let numbers = |key, usual| runtime.property(key).map_or(Ok(usual), |text| three_numbers(key, text));
         Ok(Self {
-            id: NetworkId { name: path.display().to_string(), sha256 },
+            id: NetworkId { name: name.into(), sha256 },
             size: size.map(|side| side.map(|side| side as u16)),
             channels,
             channels_last,

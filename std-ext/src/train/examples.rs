@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 use super::copies::{Sketch, originals};
 use crate::frontend::columns::Columns;
-use crate::input::Recording;
 use crate::linalg::{evenly, stack};
+use crate::read::Recording;
 use crate::{Dataset, Matrix, Method, Preprocessing, Real, Result, Rows, Set, TrainError};
 
 /// Enough sets to estimate the statistics of a column.
