@@ -91,6 +91,14 @@ fn one_odd_frame_among_a_hundred_thousand_gets_a_generator() {
 }
 
 #[test]
+fn a_long_generator_with_tiny_weights_is_kept() {
+    // A long run of the validation suite found these synthetic frames.
+    let frames =
+        Matrix::<f64>::new(serde_json::from_str(include_str!("long_generator.json")).unwrap(), 8).unwrap();
+    checked(&frames, 6);
+}
+
+#[test]
 fn a_set_of_zeros_has_no_generators() {
     let cone = cone(&[[0.0_f32; 5]; 3], 2).unwrap();
     assert_eq!((cone.count(), cone.dimension()), (0, 5));

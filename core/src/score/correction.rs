@@ -8,12 +8,16 @@
 //! floats are u(e), then its row of the factor L, then its row of L⁻¹ (targets − f₀).
 
 use crate::format::examples::Examples;
+use crate::math::slice::Slice;
 use crate::spec::ModelSpec;
 use crate::{Element, Real};
 
 /// Returns the factor on the score of a class that was added.
 pub(super) fn gain(spec: &ModelSpec, examples: &Examples, class: usize) -> f32 {
-    let count = examples.iter().filter(|example| example.class == class).count();
+    gain_of(spec, examples.iter().filter(|example| example.class == class).count())
+}
+
+fn gain_of(spec: &ModelSpec, count: usize) -> f32 {
     // The correction has seen no set of the trained classes, so it takes only a root of the gain.
     spec.learning.enrolled_gain * spec.learning.gain(count).sqrt().sqrt()
 }
@@ -29,9 +33,13 @@ pub(super) fn correct<T: Real>(scores: &mut [T], kernels: &mut [T], explained: &
     }
 }
 
-/// Brings the added classes' corrected scores to the scale of the trained ones.
-pub(super) fn level<T: Real>(scores: &mut [T], spec: &ModelSpec, examples: &Examples) {
-    for (class, score) in scores.iter_mut().enumerate().skip(spec.classes) {
-        *score *= T::from_f32(gain(spec, examples, class));
+/// Brings the added classes' corrected scores to the scale of the trained ones. `counts` has a place for each.
+pub(super) fn level<T: Real>(scores: &mut [T], spec: &ModelSpec, examples: &Examples, counts: &mut [T]) {
+    counts.fill(T::zero());
+    for added in examples.iter().filter_map(|example| example.class.checked_sub(spec.classes)) {
+        counts.update(added, |count| *count += T::one());
+    }
+    for (score, count) in scores.tail_mut(spec.classes).iter_mut().zip(counts) {
+        *score *= T::from_f32(gain_of(spec, count.to_f32() as usize));
     }
 }

@@ -100,10 +100,10 @@ impl<'a, 'm> Scorer<'a, 'm> {
             (Readout::Novelty { .. }, decision) => (novelty::has_own_normal(examples), decision),
             (_, decision) => (false, decision),
         };
-        let Scored { scores, nearest, has_direction, in_range, .. } =
+        let Scored { scores, similarities: spare, nearest, has_direction, in_range, .. } =
             self.score(cones, own_normal, &mut scratch)?;
         if examples.count.classes > 0 {
-            correction::level(scores, spec, examples);
+            correction::level(scores, spec, examples, spare);
         }
         let class = best(scores);
         let mut confidence = scores.get(class).copied().unwrap_or(T::zero());

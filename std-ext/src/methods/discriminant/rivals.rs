@@ -62,7 +62,9 @@ impl Rivals {
         let mut images: Vec<_> =
             cones.iter().map(|cone| Matrix::zeros(cone.count(), cone.dimension())).collect();
         let mut own: Vec<_> = cones.iter().map(|cone| Matrix::zeros(cone.count(), cone.count())).collect();
-        for &Pair { cones: [a, b], similarity, ref gaps } in &self.0 {
+        for &Pair { cones: [a, b], similarity, ref gaps } in
+            self.0.iter().filter(|pair| pair.gaps.count() > 0)
+        {
             let (share, weights) = (if weighted { similarity.into() } else { 1.0 }, gaps.transposed().cast());
             let [of_a, of_b] =
                 [0..cones[a].count(), cones[a].count()..usize::MAX].map(|rows| weights.rows().slice(rows));

@@ -22,6 +22,8 @@ pub(super) struct Iterate<T> {
     sums: Padded<T>,
     /// H Hᵀ.
     usage: Padded<T>,
+    /// The squared length of each generator.
+    lengths: Vec<T>,
     /// One block's share of H X.
     block_sums: Padded<T>,
     /// The squared length of each frame.
@@ -38,14 +40,15 @@ impl<T: Real> Iterate<T> {
             worst: (0, 0.0),
             sums: factor(frames.dimension()),
             usage: Padded::zeros(rank, rank),
+            lengths: vec![T::zero(); rank],
             block_sums: factor(frames.dimension()),
             squares: frames.iter().map(|frame| T::dot(frame, frame)).collect(),
         }
     }
 
-    /// Whether any frame gives weight to a generator.
+    /// Whether a generator adds to the fit of any frame. A long one may do so with tiny weights.
     pub fn uses(&self, index: usize) -> bool {
-        alive(self.usage.rows().row(index)[index])
+        alive(self.usage.rows().row(index)[index] * self.lengths[index])
     }
 
     /// Fits H to the generators, starting from that of `earlier`.
@@ -55,6 +58,7 @@ impl<T: Real> Iterate<T> {
         let generators = self.generators.rows().columns(0..frames.dimension());
         let rank = generators.count();
         let gram = Matrix::products(generators, generators);
+        self.lengths.iter_mut().enumerate().for_each(|(index, square)| *square = gram.row(index)[index]);
         let mut sweeper = Sweeper::new(gram.rows());
         let (mut targets, mut fitted) = (Padded::zeros(rank, BLOCK), Padded::zeros(rank, BLOCK));
         let mut block_usage = Padded::zeros(rank, rank);
