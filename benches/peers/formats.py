@@ -15,13 +15,22 @@ from PIL import Image
 from track import Row, contender, timed, within
 
 
-def row(work: str, path: Path, peer: str, read: Callable[[Path], ArrayLike], tolerance: float = 1e-4, target: float | None = None) -> Row:
+def row(
+    work: str,
+    path: Path,
+    peer: str,
+    read: Callable[[Path], ArrayLike],
+    tolerance: float = 1e-4,
+    target: float | None = None,
+) -> Row:
     """The peer, like conekit, must end with `f32` frames in rows."""
     size = sum(file.stat().st_size for file in (path.iterdir() if path.is_dir() else [path]))
     theirs = timed(
         lambda: np.ascontiguousarray(read(path), np.float32), lambda frames: frames.mean(0, np.float64)
     )
-    return Row(f"{work}, {size / 1e6:.3g} MB", target, contender("read", path), {peer: theirs}, within(tolerance))
+    return Row(
+        f"{work}, {size / 1e6:.3g} MB", target, contender("read", path), {peer: theirs}, within(tolerance)
+    )
 
 
 def arrays(folder: Path, frames: NDArray[np.float64]) -> Iterator[Row]:
@@ -46,7 +55,13 @@ def tables(folder: Path, frames: NDArray[np.float64]) -> Iterator[Row]:
     }
     for name, form in forms.items():
         table.to_csv(path, index=False, **form)
-        yield row("{}, {} × {}".format(name, *frames.shape), path, "pandas", partial(pandas.read_csv, **form), target=0.5)
+        yield row(
+            "{}, {} × {}".format(name, *frames.shape),
+            path,
+            "pandas",
+            partial(pandas.read_csv, **form),
+            target=0.5,
+        )
 
 
 def pixels(folder: Path) -> ArrayLike:

@@ -1,4 +1,4 @@
-"""Times each feature through each interface, on synthetic inputs. Answers are classes, or counts of events."""
+"""Times each feature through each interface, on synthetic inputs. An answer is a class, or counts events."""
 
 import ctypes
 import json
@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import conekit
 import numpy as np
@@ -47,10 +46,13 @@ def waves(label: int, rows: int, channels: int, rng: np.random.Generator) -> Tak
 def cases() -> Iterator[Case]:
     rng = np.random.default_rng(1)
 
-    def fitted(rows: int, channels: int, classes: int = CLASSES, **options: Any) -> conekit.Classifier:
+    def fitted(
+        rows: int, channels: int, classes: int = CLASSES, window: int | None = None
+    ) -> conekit.Classifier:
         labels = [index % classes for index in range(40)]
         takes = [waves(label, rows, channels, rng) for label in labels]
-        return conekit.Classifier(**options).fit(takes, labels)
+        sound = channels == 1
+        return conekit.Classifier(window=window, sound=sound, rate=RATE if sound else None).fit(takes, labels)
 
     for rows, channels in (100, 3), (100_000, 32):
         size, take = f"{rows:,} × {channels}", waves(3, rows, channels, rng)
@@ -58,7 +60,7 @@ def cases() -> Iterator[Case]:
         yield Case(f"Classify a signal of {size}", "classify", model, take)
         yield Case("Enrol it", "enrol", model, take)
         yield Case("Judge it by one class", "classify", fitted(rows, channels, 1), take)
-    model = fitted(RATE // 2, 1, sound=True, rate=RATE)
+    model = fitted(RATE // 2, 1)
     for seconds in 0.5, 60:
         yield Case(f"Classify {seconds} s of sound", "classify", model, waves(3, int(RATE * seconds), 1, rng))
     model = fitted(1000, 6, window=128)
@@ -139,6 +141,10 @@ def runners(case: Case, library: ctypes.CDLL, folder: Path) -> list[Runner]:
     np.save(take, case.take)
     if case.model.sound:
         scipy.io.wavfile.write(take := folder / "take.wav", RATE, case.take)
-    works = through_c(library, case, model), lambda: through_python(case), lambda: through_command(case, model, take)
+    works = (
+        through_c(library, case, model),
+        lambda: through_python(case),
+        lambda: through_command(case, model, take),
+    )
     in_rust = [contender(layer, case.task, model, array) for layer in ("core", "library")]
     return in_rust + [timed(work, np.asarray) for work in works]

@@ -31,7 +31,7 @@ def judge(right: Array, _: Array) -> Verdict:
 
 
 def words(folder: Path) -> Row:
-    """The test words in turn, over faint synthetic noise. Answers say whether each was heard once, and right."""
+    """The test words in turn, over faint synthetic noise. Answers say which were heard once, and right."""
     model, hour = folder / "words.cone", folder / "hour.wav"
     conekit(1, "train", DATA / "fsdd-wav" / "few", "-o", model)
     files = sorted((DATA / "fsdd-wav" / "test").glob("*/*.wav"))
@@ -58,13 +58,15 @@ def activity(folder: Path) -> Row:
     conekit(1, "train", DATA / "activity" / "train", "--window", 128, "-o", model)
     truth = pandas.concat(pandas.read_csv(log)["label"] for log in logs)
 
-    def hits(outputs: list[bytes]) -> Any:
+    def hits(outputs: list[bytes]) -> Array:
         spans = [event for lines in outputs for event in events(lines)]
         found = np.repeat([span["label"] for span in spans], [span["end"] - span["start"] for span in spans])
-        return (truth == found)[truth.notna()]
+        return np.asarray((truth == found)[truth.notna()])
 
     ours = timed(lambda: [conekit(1, "watch", model, log, "--json") for log in logs], hits)
-    return Row("`watch`, the four test logs of activity", 20000, ours, real_time(len(truth) / LOG_RATE), judge)
+    return Row(
+        "`watch`, the four test logs of activity", 20000, ours, real_time(len(truth) / LOG_RATE), judge
+    )
 
 
 def watch(folder: Path) -> Iterator[Row]:
