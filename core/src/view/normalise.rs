@@ -1,7 +1,5 @@
 //! What is done to a frame before it joins a cone: pool, standardise, lift.
 
-use core::iter;
-
 use crate::math::slice::Slice;
 use crate::spec::View;
 use crate::{Element, Real, Sample};
@@ -36,10 +34,8 @@ impl<'a> Normaliser<'a> {
     pub fn apply<T: Real, S: Sample<T>>(&self, frame: &[S], out: &mut [T]) {
         let (values, constant) = out.split_at_mut(self.pooled.min(out.len()));
         if let Some(weights) = self.weights {
-            let mut terms = frame.iter().zip(weights).map(|(value, weight)| value.to_real() * weight.value());
-            let sums =
-                iter::repeat_with(|| terms.by_ref().take(self.pool).fold(T::zero(), |sum, term| sum + term));
-            self.standardise(sums, values);
+            let groups = frame.chunks(self.pool.max(1)).zip(weights.chunks(self.pool.max(1)));
+            self.standardise(groups.map(weighted_sum), values);
         } else if self.pool == 1 {
             self.standardise(frame.iter().map(|value| value.to_real()), values);
         } else {
@@ -58,6 +54,17 @@ impl<'a> Normaliser<'a> {
             *to = (value - offset.value()) * scale.value();
         }
     }
+}
+
+/// Three terms a turn, which is the whole of the usual group.
+#[inline(always)]
+fn weighted_sum<T: Real, S: Sample<T>>((group, weights): (&[S], &[[u8; 4]])) -> T {
+    let (mut group, mut weights, mut sum) = (group, weights, T::zero());
+    while let ([a, b, c, values @ ..], [p, q, r, others @ ..]) = (group, weights) {
+        sum += a.to_real() * p.value() + b.to_real() * q.value() + c.to_real() * r.value();
+        (group, weights) = (values, others);
+    }
+    group.iter().zip(weights).fold(sum, |sum, (value, weight)| sum + value.to_real() * weight.value())
 }
 
 /// Two terms a turn, since a group is short and a turn costs more than a term.

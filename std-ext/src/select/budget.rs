@@ -46,7 +46,9 @@ impl<'a> Budget<'a> {
             return Ok(full);
         }
         let smaller = self.smaller(&full);
-        let fitting = smaller.iter().filter_map(|recipe| self.fill(recipe, &full));
+        let fitting: Vec<_> = smaller.iter().filter_map(|recipe| self.fill(recipe, &full)).collect();
+        let keeps_ridge = !self.is_ridge_costly() && fitting.iter().any(|recipe| recipe.readout.is_kernel());
+        let fitting = fitting.into_iter().filter(|recipe| recipe.readout.is_kernel() || !keeps_ridge);
         let mut fitting: Vec<_> =
             fitting.map(|recipe| (self.merit(&recipe), self.sizer.largest(&recipe), recipe)).collect();
         fitting.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -129,7 +131,7 @@ impl<'a> Budget<'a> {
             if let Comparison::SoftSpans(SoftSpan { softness, .. }) = small.view.comparison {
                 let softness = if softness > 0.0 { softness.max(FOLDED_SOFTNESS) } else { 0.0 };
                 small.view.comparison = Comparison::SoftSpans(SoftSpan { softness, ..SoftSpan::default() });
-                if full.method == Method::Auto && full.readout.is_kernel() && self.is_ridge_costly() {
+                if full.method == Method::Auto && full.readout.is_kernel() {
                     let nearest = Readout::Nearest { references: examples.labels.len() };
                     recipes.extend(axes.map(|axes| recipe(ViewRecipe { axes, ..small }, nearest)));
                 }
