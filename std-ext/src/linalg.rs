@@ -120,7 +120,7 @@ pub(crate) fn symmetric_products<T: Real + RealField>(a: Rows<T>, b: Rows<T>) ->
 }
 
 /// The symmetric matrix that has this lower triangle.
-fn mirrored<T: Real>(mut lower: Matrix<T>) -> Matrix<T> {
+pub(crate) fn mirrored<T: Real>(mut lower: Matrix<T>) -> Matrix<T> {
     let (size, values) = (lower.count(), lower.values_mut());
     for row in 0..size {
         (0..row).for_each(|column| values[column * size + row] = values[row * size + column]);

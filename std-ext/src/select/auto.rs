@@ -15,7 +15,7 @@ use crate::train::class_spans;
 use crate::train::examples::Examples;
 use crate::train::fit::draft;
 use crate::train::options::Options;
-use crate::train::readout::describe;
+use crate::train::readout::kernel;
 use crate::train::recipe::{KERNEL_CLASSES, Projection, Recipe, ViewRecipe};
 use crate::train::timed::folded::{Targets, held_out};
 use crate::{Matrix, Method, Result};
@@ -99,12 +99,12 @@ fn with_class_spans(mut recipe: Recipe, options: &Options, examples: &Examples) 
 pub(super) fn glance(options: &Options, examples: &Examples) -> Result<HeldOut> {
     let sample = examples.sample((examples.list.len() / 4).clamp(GLANCED_SETS, SAMPLE));
     let (mut recipe, all) = (Recipe::of(options, &sample), sample.all());
-    let kernel = SoftSpan { softness: (SHARP * SOFT).sqrt(), bend: MOST_BEND as f32, sharpness: SHARPNESS };
-    recipe.views[0].view.comparison = Comparison::SoftSpans(kernel);
+    let spans = SoftSpan { softness: (SHARP * SOFT).sqrt(), bend: MOST_BEND as f32, sharpness: SHARPNESS };
+    recipe.views[0].view.comparison = Comparison::SoftSpans(spans);
     recipe.readout = Readout::Ridge { references: all.len() };
     let cache = ConeCache::new(&sample, &recipe)?;
     let draft = draft(&recipe, &cache, &all)?.write_as(0)?;
-    let kernel = describe(&draft, &cache, &all)?;
+    let kernel = kernel(&draft, &cache, &all)?;
     let (ridge, folds) = (f64::from(draft.header().learning.ridge), folds(Method::Auto, &sample));
     let penalty = Matrix::from_fn(all.len(), all.len(), |a, b| {
         ridge * (kernel.row(a)[b] + if a == b { ridge } else { 0.0 })
@@ -116,7 +116,7 @@ pub(super) fn glance(options: &Options, examples: &Examples) -> Result<HeldOut> 
 /// Returns the bend. The more a set's straight span looks like another class's, the more the kernel must bend.
 fn bend(straight: &Recipe, cache: &ConeCache) -> Result<f32> {
     let (sample, all) = (cache.examples, cache.examples.all());
-    let kernel = describe(&draft(straight, cache, &all)?.write_as(0)?, cache, &all)?;
+    let kernel = kernel(&draft(straight, cache, &all)?.write_as(0)?, cache, &all)?;
     let nearest_rival = |&set: &usize| {
         let rivals = all.iter().filter(|&&other| sample.class(other) != sample.class(set));
         rivals.map(|&other| kernel.row(set)[other]).fold(0.0, f64::max)

@@ -1,13 +1,13 @@
 //! The kernel read-out: one-against-rest ridge regression on what the core computes for each set.
 
 use conekit_core::internal::{Part, Scorer, ViewPart};
-use conekit_core::spec::{Comparison, ModelSpec, Readout};
+use conekit_core::spec::{Comparison, ModelSpec, Precision, Readout};
 use rayon::prelude::*;
 
 use super::cache::ConeCache;
 use super::examples::Examples;
 use super::recipe::Recipe;
-use crate::linalg::{Eigen, add, add_ridge, combine, products, scatter, solve};
+use crate::linalg::{Eigen, add, add_ridge, combine, mirrored, products, scatter, solve};
 use crate::model::writer::ModelWriter;
 use crate::{Matrix, Model, Result, Workspace};
 
@@ -31,7 +31,8 @@ pub(super) fn fit(
     let (spec, folded) = (*draft.header(), recipe.readout == Readout::Folded);
     let limit = if folded { FOLDED_SAMPLE.max(2 * spec.classes) } else { recipe.readout.references() };
     let landmarks = examples.stratified(members, limit);
-    let described = describe(&draft, cache, &landmarks)?;
+    let described =
+        if folded { describe(&draft, cache, &landmarks)? } else { kernel(&draft, cache, &landmarks)? };
     let kernel = if folded { products(described.rows(), described.rows()) } else { described.clone() };
     let shortfall = shortfall(&spec, &kernel)?;
     let ridge = spec.learning.ridge + (SHORTFALLS * shortfall) as f32;
@@ -46,7 +47,7 @@ pub(super) fn fit(
     } else {
         let mut penalty = kernel.clone();
         add_ridge(&mut penalty, shortfall);
-        by_normal_equations(&draft, cache, members, &penalty)?
+        by_normal_equations(&draft, cache, members, (&landmarks, described), &penalty)?
     };
 
     let learning = &mut writer.spec.learning;
@@ -90,17 +91,21 @@ fn targets(examples: &Examples, members: &[usize]) -> Matrix<f64> {
     Matrix::from_fn(examples.labels.len(), members.len(), entry)
 }
 
-/// Fits every member, in the span of the references (Nyström) or in the folded values.
+/// Fits every member, in the span of the references (Nyström) or in the folded values. Some are `described` already.
 fn by_normal_equations(
     draft: &Model,
     cache: &ConeCache,
     members: &[usize],
+    described: (&[usize], Matrix<f64>),
     kernel: &Matrix<f64>,
 ) -> Result<Matrix<f64>> {
     let (spec, examples, width) = (draft.header(), cache.examples, width(draft.header()));
     let (mut normal, mut right) = (Matrix::zeros(width, width), Matrix::<f64>::zeros(spec.classes, width));
-    for block in members.chunks(BLOCK) {
-        let mut described = describe(draft, cache, block)?;
+    let others: Vec<_> =
+        members.iter().copied().filter(|member| described.0.binary_search(member).is_err()).collect();
+    let blocks = others.chunks(BLOCK).map(|block| describe(draft, cache, block).map(|rows| (block, rows)));
+    for block in [Ok(described)].into_iter().chain(blocks) {
+        let (block, mut described) = block?;
         for (row, &member) in described.rows_mut().zip(block) {
             let (weight, sums) =
                 (examples.list[member].weight, &mut right.values_mut()[examples.class(member) * width..]);
@@ -135,25 +140,42 @@ fn width(spec: &ModelSpec) -> usize {
     columns(spec).last().map_or(0, |last| last.end)
 }
 
+/// Returns the similarities between the draft's own references, which are the `members`.
+pub(crate) fn kernel(draft: &Model, cache: &ConeCache, members: &[usize]) -> Result<Matrix<f64>> {
+    // A quantized reference is not quite its set's cone, so only full precision gives a symmetric kernel.
+    if draft.header().precision == Precision::Quantized {
+        return describe(draft, cache, members);
+    }
+    describe_up_to(draft, cache, members, |row| row + 1).map(mirrored)
+}
+
 /// Returns a row for each member: its similarity to each reference, or the folded values of all its views.
 pub(crate) fn describe(draft: &Model, cache: &ConeCache, members: &[usize]) -> Result<Matrix<f64>> {
+    describe_up_to(draft, cache, members, |_| usize::MAX)
+}
+
+/// Describes each member in the columns before the `end` of its row.
+fn describe_up_to(
+    draft: &Model,
+    cache: &ConeCache,
+    members: &[usize],
+    end: fn(usize) -> usize,
+) -> Result<Matrix<f64>> {
     let (spec, need) = (draft.header(), draft.need(0));
     let (columns, width) = (columns(spec), width(spec));
     let mut rows = Matrix::<f64>::zeros(members.len(), width);
     let describe = |(workspace, values): &mut (Workspace<f32>, Vec<f32>),
-                    (row, &member): (&mut [f64], &usize)| {
+                    (place, (row, &member)): (usize, (&mut [f64], &usize))| {
         for (index, columns) in columns.iter().enumerate() {
+            let columns = columns.start..columns.end.min(end(place));
             let (cone, values) = (cache.views[index].inputs[member].cone(), &mut values[columns.clone()]);
             Scorer::new(draft.borrowed()).describe(index, cone, values, workspace.lend(need))?;
             let scale = if spec.readout == Readout::Folded { spec.views[index].weight.sqrt() } else { 1.0 };
-            row[columns.clone()]
-                .iter_mut()
-                .zip(values)
-                .for_each(|(sum, value)| *sum += f64::from(scale * *value));
+            row[columns].iter_mut().zip(values).for_each(|(sum, value)| *sum += f64::from(scale * *value));
         }
         Ok::<_, crate::Error>(())
     };
-    let sets = rows.values_mut().par_chunks_mut(width).zip(members);
+    let sets = rows.values_mut().par_chunks_mut(width).zip(members).enumerate();
     sets.try_for_each_init(|| (Workspace::default(), vec![0.0; width]), describe)?;
     Ok(rows)
 }
