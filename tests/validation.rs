@@ -53,6 +53,17 @@ fn more_starts_miss_less_often() {
 }
 
 #[test]
+fn cases_that_long_runs_found_hold() {
+    for (seed, case) in [(892_226, 32_505), (525_883, 20_147), (189_452, 40_462), (251_951, 1902)] {
+        let of_nnls = Property::of_algorithms::<f32>()
+            .into_iter()
+            .chain(Property::of_algorithms::<f64>())
+            .filter(|it| it.name.starts_with("NNLS"));
+        of_nnls.for_each(|property| assert_eq!(property.run_cases(seed, case..case + 1).failure, None));
+    }
+}
+
+#[test]
 fn a_failing_case_can_be_tried_alone() {
     let few_rows = Property::new("few rows", cones::<f64>(1..=9, 1..=9), |cone| {
         within("the count", cone.count() as f64, 8.0)

@@ -53,12 +53,17 @@ impl<T: Real> Solution<T> {
         within(what, (error / self.scale).to_f64(), self.tolerance)
     }
 
-    /// A generator that is a cancelling sum of those in use has the sum of the rounding in their slopes.
+    /// Returns the slope, relative to the residual, that a generator inherits from the rounding in those in use.
+    ///
+    /// It is large where the generator is a cancelling sum of them.
+    pub fn inherited(&self, generator: &[T]) -> f64 {
+        4.0 * epsilon::<T>() * oracle::weight(&self.support, &unit(generator))
+    }
+
     fn unused(&self, generator: &[T], slope: T) -> Verdict {
         let what = "the residual along an unused generator";
         self.relative(what, slope).or_else(|_| {
-            let each = 4.0 * epsilon::<T>() * (norm(&self.residual) / self.scale).to_f64();
-            let inherited = each * oracle::weight(&self.support, &unit(generator));
+            let inherited = self.inherited(generator) * (norm(&self.residual) / self.scale).to_f64();
             within(what, (slope / self.scale).to_f64(), self.tolerance + inherited)
         })
     }

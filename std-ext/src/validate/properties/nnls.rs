@@ -78,13 +78,19 @@ impl<T: Real> Solution<T> {
         supports.map(|support| span(support, 4.0 * epsilon::<T>()).1).into_iter().fold(1.0, f64::min)
     }
 
+    /// The steepest slope that this solve may leave along a generator that the `other` uses.
+    fn slope_toward(&self, other: &Self) -> f64 {
+        other.support.iter().map(|generator| self.inherited(generator)).fold(self.slope, f64::max)
+    }
+
     /// The projections are at most `apart`. The slope that each solve leaves, over the least pivot, moves
     /// its projection by that share of the residual.
     fn near(&self, what: &'static str, other: &Self, apart: f64) -> Verdict {
         let scale = self.scale.max(other.scale).to_f64();
         let residual = norm(&self.residual).max(norm(&other.residual)).to_f64();
         let tolerance = self.tolerance + other.tolerance;
-        let bound = tolerance + 2.0 * self.slope * residual / scale / self.pivot(other);
+        let slope = self.slope_toward(other) + other.slope_toward(self);
+        let bound = tolerance + slope * residual / scale / self.pivot(other);
         let error = (distance(&self.projection, &other.projection) - apart) / scale;
         within(what, error, bound.min(tolerance.sqrt()))
     }
