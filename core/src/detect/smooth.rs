@@ -81,7 +81,13 @@ impl<'a> Smoother<'a> {
         };
         let (open, start) = (*self.state as usize, self.start());
         let (mut rival, mut margin) = (open, 0.0);
-        for (state, (lead, entry)) in self.leads.iter_mut().zip(&mut *self.entries).enumerate() {
+        // Spare room is for classes that may yet be enrolled. Once their paths are out of the race, they cost no time.
+        let known = answer.scores.len().saturating_mul(2).max(open.saturating_add(1));
+        let states =
+            known + self.leads.tail(known).iter().take_while(|&&lead| lead != f32::NEG_INFINITY).count();
+        for (state, (lead, entry)) in
+            self.leads.head_mut(states).iter_mut().zip(&mut *self.entries).enumerate()
+        {
             if state != open && (*lead <= -window.penalty || lead.is_nan()) {
                 (*lead, *entry) = (-window.penalty, *self.now);
             }
@@ -98,7 +104,9 @@ impl<'a> Smoother<'a> {
 
         let (lead, entry) = (self.leads.at_or(rival, 0.0), self.entries.at_or(rival, start));
         let ended = (entry != start).then(|| self.span_to(entry));
-        for (state, (behind, own)) in self.leads.iter_mut().zip(&mut *self.entries).enumerate() {
+        for (state, (behind, own)) in
+            self.leads.head_mut(states).iter_mut().zip(&mut *self.entries).enumerate()
+        {
             *behind = if state == rival { 0.0 } else { *behind - lead };
             // The paths that are still in the race may yet rename the new span.
             if ended.is_some() {
@@ -141,16 +149,23 @@ mod tests {
     /// Returns the spans of windows that are each a letter: its class, in upper case if it is rejected.
     fn spans(windows: &str, before: u64) -> Vec<(Range<u64>, char)> {
         let window = Window { length: 4, hop: 1, penalty: 1.2, doubt: 0.5 };
-        let mut words = [0; Smoother::need(3).indices];
-        let mut smoother = Smoother::resume(3, &mut Scratch::<f32>::new(&mut [], &mut words)).unwrap();
+        let mut words = [0; Smoother::need(5).indices];
+        let mut smoother = Smoother::resume(5, &mut Scratch::<f32>::new(&mut [], &mut words)).unwrap();
         add_wide(&mut smoother.now[0], before);
         smoother.entries.fill(*smoother.now);
-        let mut spans = Vec::new();
+        let (mut spans, mut classes) = (Vec::new(), 2);
         for letter in windows.bytes() {
             let (class, mut scores) = (usize::from(letter.to_ascii_lowercase() - b'a'), [0.0; 3]);
             scores[class] = 1.0;
-            let answer =
-                Answer { class, label: "", scores: &scores, confidence: 0.75, accepted: letter >= b'a' };
+            // The third class is enrolled when it first comes.
+            classes = classes.max(class + 1);
+            let answer = Answer {
+                class,
+                label: "",
+                scores: &scores[..classes],
+                confidence: 0.75,
+                accepted: letter >= b'a',
+            };
             spans.extend(smoother.push(&answer, &window));
         }
         spans.extend(smoother.open());
