@@ -50,7 +50,8 @@ macro_rules! in_bands {
         while row < $count {
             row += match $count - row {
                 4.. if <$lanes>::REGISTERS >= 32 => $tile::<4, $($rest),*>($($argument,)* row),
-                3.. if <$lanes>::REGISTERS < 32 => $tile::<3, $($rest),*>($($argument,)* row),
+                // Four rows go two and two, since a tile of one row waits on its own sums.
+                3 | 5.. if <$lanes>::REGISTERS < 32 => $tile::<3, $($rest),*>($($argument,)* row),
                 2.. => $tile::<2, $($rest),*>($($argument,)* row),
                 _ => $tile::<1, $($rest),*>($($argument,)* row),
             };
