@@ -56,6 +56,16 @@ fn rounding_does_not_add_a_near_copy_to_the_support_of_a_shared_ray() {
 }
 
 #[test]
+fn a_pair_that_rounding_moves_through_cancelling_weights_is_not_held_to_a_tight_bound() {
+    let a = [[0.339_813_23, -0.523_498_54, 0.075_866_7], [-0.497_802_73, 0.789_123_54, -0.040_557_86_f32]];
+    let b = [[-0.317_291_26, -0.114_898_68, 0.333_923_34], [-0.992_370_6, -0.835_479_74, -0.248_748_78]];
+    let exact = oracle::angles((&a).into(), (&b).into()).unwrap();
+    assert!(
+        check::cosine_tolerance::<f32>(&exact).is_none() && check::cosine_tolerance::<f64>(&exact).is_some()
+    );
+}
+
+#[test]
 fn too_many_generators_are_refused_by_cone_angles_alone() {
     let (large, small) = (random(20_000, 3, 1), random(2, 3, 2));
     let mut comparer = Comparer::default();

@@ -29,7 +29,8 @@ pub struct ExactAngles {
     /// The shortest length that has to be told from zero, where the generators start with length 1: what
     /// deflation leaves of a generator, or its distance from the span of others.
     pub detail: f64,
-    /// The least gap between the vectors of a pair that is deflated, apart from shared rays, on that scale.
+    /// The least gap between the vectors of a pair that is deflated, apart from shared rays, on that scale. Where the
+    /// pair's weights cancel, it is no more than 2 over their sum.
     pub gap: f64,
     /// The most that the weights on unit generators sum to, in any locally closest first pair.
     pub weight: f64,
@@ -56,7 +57,9 @@ pub fn angles<T: Real>(a: Rows<T>, b: Rows<T>) -> Result<ExactAngles> {
     let detail = pivot_a.min(pivot_b).min(hidden_gap(a, b));
     let mut exact = ExactAngles { cosines: vec![], lead: 1.0, margin: 1.0, detail, gap: 1.0, weight: 2.0 };
     while exact.cosines.len() < count {
-        let Some(Pair { cosine, points: [p, q], .. }) = closest(&cones, &mut exact) else { break };
+        let Some(Pair { cosine, points: [p, q], total_weight, .. }) = closest(&cones, &mut exact) else {
+            break;
+        };
         exact.cosines.push(cosine.min(1.0));
         if exact.cosines.len() == count {
             break;
@@ -65,7 +68,9 @@ pub fn angles<T: Real>(a: Rows<T>, b: Rows<T>) -> Result<ExactAngles> {
         let mut plane = vec![p];
         reject(&mut gap, &plane);
         if norm(&gap) > SAME_RAY {
-            exact.gap = exact.gap.min(norm(&gap) * cones[0].shortest().min(cones[1].shortest()));
+            // Weights that cancel make the gap as much shorter beside the terms that it is summed from.
+            let length = norm(&gap).min(2.0 / total_weight);
+            exact.gap = exact.gap.min(length * cones[0].shortest().min(cones[1].shortest()));
             plane.push(unit(&gap));
         }
         cones = cones.map(|cone| cone.deflated(&plane));
