@@ -66,6 +66,14 @@ fn a_pair_that_rounding_moves_through_cancelling_weights_is_not_held_to_a_tight_
 }
 
 #[test]
+fn a_ray_that_is_a_cancelling_sum_of_three_is_not_held_to_a_tight_bound() {
+    let (a, b) =
+        ([[0.013, 0.23, -0.1_f32]], [[0.56, 0.2527, 0.8776], [-0.6975, -0.234, -0.8714], [1.0, 0.0, 0.0]]);
+    let exact = oracle::angles((&a).into(), (&b).into()).unwrap();
+    assert!(exact.weight > 100.0 && check::cosine_tolerance::<f32>(&exact).is_none(), "{exact:?}");
+}
+
+#[test]
 fn too_many_generators_are_refused_by_cone_angles_alone() {
     let (large, small) = (random(20_000, 3, 1), random(2, 3, 2));
     let mut comparer = Comparer::default();

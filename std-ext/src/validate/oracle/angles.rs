@@ -27,7 +27,7 @@ pub struct ExactAngles {
     /// The least weight, slope or cosine whose sign decides a later angle. The answer jumps at 0.
     pub margin: f64,
     /// The shortest length that has to be told from zero, where the generators start with length 1: what
-    /// deflation leaves of a generator, or its distance from the span of others.
+    /// deflation leaves of a generator, its distance from the span of others, or what is left of a cancelling sum.
     pub detail: f64,
     /// The least gap between the vectors of a pair that is deflated, apart from shared rays, on that scale. Where the
     /// pair's weights cancel, it is no more than 2 over their sum.
@@ -152,7 +152,8 @@ fn closest(cones: &[Cone; 2], exact: &mut ExactAngles) -> Option<Pair> {
         if same(0) && same(1) {
             exact.margin = exact.margin.min(pair.least_weight);
             for (pivot, cone) in pair.pivots.iter().zip(cones) {
-                exact.detail = exact.detail.min(pivot * cone.shortest());
+                // Several pivots that are each fair can still make the weights cancel.
+                exact.detail = exact.detail.min(pivot.min(2.0 / pair.total_weight) * cone.shortest());
             }
         } else {
             exact.lead = exact.lead.min(best.cosine - pair.cosine);
